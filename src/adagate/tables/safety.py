@@ -1,0 +1,24 @@
+"""Keeping users' text from acting on the terminal or spreadsheet that shows it."""
+
+import re
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_FORMULA = r"^(?:[\t\r]|\s*[=+\-@])"
+_NUMBER = r"^\s*[+\-](?:\d[\d.,]*|[.,]\d+)(?:[eE][+\-]?\d+)?%?\s*$"
+
+
+def printable(text: str) -> str:
+    """Show control characters and bidirectional overrides as escapes. Tabs and line feeds are harmless."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def guard_formulas(strings: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Put an apostrophe before text that a spreadsheet would run. Signed numbers are left alone."""
+    risky = pc.match_substring_regex(strings, _FORMULA)
+    if not pc.any(risky).as_py():
+        return strings
+    risky = pc.and_not(risky, pc.match_substring_regex(strings, _NUMBER))
+    return pc.if_else(risky, pc.binary_replace_slice(strings, 0, 0, "'"), strings)
