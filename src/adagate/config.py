@@ -1,0 +1,181 @@
+"""Every setting, and the presets that name their combinations. Defaults live here and nowhere else."""
+
+import difflib
+import math
+from dataclasses import dataclass, fields, replace
+from typing import Any, Literal, get_args
+
+from adagate.errors import AdagateError
+
+EncoderName = Literal["none", "cnn", "lstm", "transformer"]
+PoolerName = Literal["mean", "max", "gate", "attention", "upa", "adaptive"]
+Segmenting = Literal["whole", "sentences", "windows"]
+
+DEFAULT_PRESET = "fast"
+ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+LABEL_DELIMITER = "|"
+
+MAX_TEXT_CHARACTERS = 2_000_000
+MAX_LABELS = 10_000
+MAX_MODEL_BYTES = 2 * 1024**3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """What to build and how to train it. docs/training.md describes each field."""
+
+    # Text
+    vectors: str = "auto"
+    dimensions: int | None = None  # None keeps the pretrained width
+    vocabulary: int = 50_000  # frequent pretrained tokens kept beside those of the training text
+    segments: Segmenting = "whole"
+    window: int = 64  # most tokens in a sentence or window
+
+    # Network
+    encoder: EncoderName = "cnn"
+    word_pooler: PoolerName = "gate"
+    sentence_encoder: EncoderName = "none"
+    sentence_pooler: PoolerName = "mean"
+    widths: tuple[int, ...] = (3, 4, 5)
+    filters: int = 100
+    hidden: int = 128
+    bag: int = 0  # width of the linear path from the summed word vectors
+    ngram_evidence: bool = False
+    id_size: int = 16
+    gate_size: int = 64  # of the gate through which the head learns about users and products
+    ids_in: tuple[Literal["words", "attention", "head"], ...] = ("head",)
+    epsilon: float = 0.05
+    beta: float = 0.5
+    c: float = 500.0
+
+    # Task
+    ordinal: bool | None = None  # None lets the data decide
+    class_weight: Literal["balanced"] | None = None
+
+    # Training
+    optimizer: Literal["adam", "adadelta"] = "adam"
+    learning_rate: float = 1e-3
+    table_rate: float = 1.0  # learning rate of the embedding tables, as a multiple of the above
+    encoder_rate: float = 1.0  # the same for the word encoder
+    anneal: bool = False
+    batch_size: int = 64
+    epochs: int | None = None  # None scales `typical_epochs` to the size of the data
+    typical_epochs: int = 20  # for 8,000 rows
+    patience: int = 4
+    l2: float = 0.0
+    smoothing: float = 0.0
+    order_weight: float = 0.0
+    adversarial: float = 0.0
+    id_dropout: float = 0.1
+    dev_share: float = 0.1
+    refit: bool = False
+    quantize: bool = True
+    seed: int = 0
+    threads: int | None = None
+    device: str = "auto"
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in _RANGES.items():
+            value = getattr(self, name)
+            for number in value if isinstance(value, tuple) else [value]:
+                if number is not None and not low <= number <= high:
+                    limits = f"at least {low}" if high == math.inf else f"from {low} to {high}"
+                    raise AdagateError(f"`{name}` must be {limits}, but it is {number}.")
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise AdagateError(f"`{name}` must be one of {choices}, but it is {getattr(self, name)!r}.")
+
+    def epochs_for(self, rows: int) -> int:
+        """Small data needs more passes for the same number of updates, and large data fewer."""
+        scaled = self.typical_epochs * math.sqrt(8000 / rows)
+        return self.epochs or round(min(max(scaled, 2), 8 * self.typical_epochs))
+
+
+_COUNTS = "dimensions window widths filters hidden id_size batch_size epochs patience threads"
+_RANGES: dict[str, tuple[float, float]] = {
+    **dict.fromkeys(_COUNTS.split(), (1, math.inf)),
+    **dict.fromkeys(["vocabulary", "learning_rate", "adversarial", "l2", "order_weight"], (0, math.inf)),
+    "epsilon": (0, 0.5),
+    "beta": (0, 0.99),
+    "c": (1, math.inf),
+    "dev_share": (0, 0.5),
+    "seed": (0, 2**32 - 1),
+}
+_CHOICES: dict[str, tuple[Any, ...]] = {
+    "encoder": get_args(EncoderName),
+    "word_pooler": get_args(PoolerName),
+    "sentence_pooler": tuple(name for name in get_args(PoolerName) if name != "gate"),
+    "class_weight": (None, "balanced"),
+}
+
+_OURS = Settings(
+    epsilon=0.5, beta=0.1, anneal=True, batch_size=32, smoothing=0.1, order_weight=0.5, id_dropout=0.2
+)
+_AAN = Settings(
+    dimensions=200,
+    segments="sentences",
+    encoder="lstm",
+    word_pooler="adaptive",
+    sentence_encoder="lstm",
+    sentence_pooler="adaptive",
+    hidden=100,
+    id_size=50,
+    ids_in=("words", "attention"),
+    beta=0.0,
+    optimizer="adadelta",
+    learning_rate=1.0,
+    batch_size=32,
+    typical_epochs=12,
+    patience=3,
+    l2=1e-5,
+    id_dropout=0.05,
+)
+
+PRESETS: dict[str, Settings] = {
+    "fast": replace(
+        _OURS,
+        dimensions=128,
+        word_pooler="max",
+        widths=(2,),
+        filters=256,
+        bag=16,
+        learning_rate=6e-3,
+        typical_epochs=6,
+        adversarial=1.4,
+        refit=True,
+    ),
+    "accurate": replace(
+        _OURS,
+        segments="windows",
+        window=126,
+        encoder="transformer",
+        word_pooler="mean",
+        learning_rate=3e-3,
+        encoder_rate=0.05,
+        table_rate=0.05,
+        typical_epochs=3,
+    ),
+    "aga-cnn": Settings(),
+    "aga-lstm": Settings(encoder="lstm"),
+    "aan": _AAN,
+    "nsc": replace(_AAN, word_pooler="mean", sentence_pooler="mean", ids_in=()),
+    "nsc-la": replace(_AAN, word_pooler="attention", sentence_pooler="attention", ids_in=()),
+    "nsc-upa": replace(_AAN, word_pooler="upa", sentence_pooler="upa", ids_in=("attention",)),
+}
+
+
+def settings_for(preset: str, **overrides: Any) -> Settings:
+    """A preset with some fields changed. An override of None leaves the preset's value."""
+    if preset not in PRESETS:
+        raise AdagateError(f"There is no preset {preset!r}. Choose from: {', '.join(PRESETS)}.")
+    names = [field.name for field in fields(Settings)]
+    for name in overrides.keys() - names:
+        closest = difflib.get_close_matches(name, names, n=1, cutoff=0)[0]
+        raise AdagateError(f"There is no setting {name!r}. Did you mean {closest!r}?")
+    changes: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in overrides.items()
+        if value is not None
+    }
+    return replace(PRESETS[preset], **changes)

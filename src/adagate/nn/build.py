@@ -1,0 +1,93 @@
+"""From settings to a network: the only place where parts meet the configuration."""
+
+from collections.abc import Sequence
+
+from torch import Tensor
+
+from adagate.config import EncoderName, PoolerName, Settings
+from adagate.nn import poolers
+from adagate.nn.convolutions import Convolutions
+from adagate.nn.dropout import LeakyDropout
+from adagate.nn.embeddings import Table
+from adagate.nn.encoders import Encoder, Lstm, Unchanged
+from adagate.nn.evidence import TermCounts
+from adagate.nn.gate import AdaptiveGate
+from adagate.nn.head import Head, Identities
+from adagate.nn.network import Level, Network
+from adagate.nn.paths import Bag, NgramEvidence
+from adagate.nn.transformer import Transformer
+from adagate.text.tokenizer import PADDING_ID
+
+
+def build_network(settings: Settings, *, vectors: Tensor, prior: Tensor, id_counts: Sequence[int]) -> Network:
+    """`prior` is each label's share of the rows, and `id_counts` the rows of each id table."""
+    labels, (vocabulary, width) = len(prior), vectors.shape
+    identities = None
+    if id_counts:
+        head_prior = prior if "head" in settings.ids_in else None
+        identities = Identities(counts=id_counts, size=settings.id_size, prior=head_prior)
+    word_ids, attention_ids = (
+        identities.size if identities and place in settings.ids_in else 0 for place in ("words", "attention")
+    )
+
+    encoder = _encoder(settings.encoder, settings, width, word_ids)
+    word_level = Level(encoder, _pooler(settings.word_pooler, settings, encoder.size, labels, attention_ids))
+    bag_size = min(width, max(settings.bag, labels)) if settings.bag else 0
+    features = encoder.size + bag_size + 2 * labels * settings.ngram_evidence
+
+    sentence_level = None
+    if settings.segments != "whole":
+        encoder = _encoder(settings.sentence_encoder, settings, features, 0)
+        features = encoder.size
+        sentence_level = Level(
+            encoder, _pooler(settings.sentence_pooler, settings, features, labels, attention_ids)
+        )
+
+    gate = None
+    if identities and identities.statistics_size:
+        gate = AdaptiveGate(
+            features=features,
+            statistics=identities.statistics_size,
+            epsilon=settings.epsilon,
+            size=settings.gate_size,
+        )
+    return Network(
+        words=Table(vectors, padding=PADDING_ID),
+        term_counts=TermCounts(keys=vocabulary, labels=labels) if settings.word_pooler == "gate" else None,
+        identities=identities,
+        word_level=word_level,
+        bag=Bag(inputs=width, size=bag_size) if bag_size else None,
+        ngrams=NgramEvidence(vocabulary=vocabulary, prior=prior) if settings.ngram_evidence else None,
+        sentence_level=sentence_level,
+        head=Head(
+            features=features, labels=labels, dropout=LeakyDropout(settings.beta, settings.c), gate=gate
+        ),
+    )
+
+
+def _encoder(name: EncoderName, settings: Settings, inputs: int, ids: int) -> Encoder:
+    match name:
+        case "none":
+            return Unchanged(inputs=inputs)
+        case "cnn":
+            return Convolutions(inputs=inputs, widths=settings.widths, filters=settings.filters)
+        case "lstm":
+            return Lstm(inputs=inputs, hidden=settings.hidden, ids=ids)
+        case "transformer":
+            return Transformer(source=settings.vectors)
+
+
+def _pooler(name: PoolerName, settings: Settings, size: int, labels: int, ids: int) -> poolers.Pooler:
+    match name:
+        case "mean":
+            return poolers.MeanPooler()
+        case "max":
+            return poolers.MaxPooler()
+        case "gate":
+            return poolers.GateAttention(size=size, labels=labels, epsilon=settings.epsilon)
+        case "attention":
+            return poolers.Attention(size=size, ids=ids)
+        case "upa":
+            return poolers.UserProductAttention(size=size, ids=ids)
+        case "adaptive":
+            return poolers.AdaptiveAttention(size=size, ids=ids)

@@ -1,0 +1,150 @@
+"""Which columns mean what, and the rows read through them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from adagate.config import LABEL_DELIMITER
+from adagate.errors import DataError
+from adagate.labels import Label, identity
+from adagate.tables import Table, guess_label, guess_text
+
+_FLAGS = {"1": True, "true": True, "yes": True, "x": True, "0": False, "false": False, "no": False, "": False}
+
+
+@dataclass(frozen=True)
+class Rows:
+    texts: Sequence[str]
+    labels: Sequence[Sequence[Label]] = ()  # none or one for each row, or any number when `multi_label`
+    ids: dict[str, Sequence[str]] = field(default_factory=dict)  # under "user" and "product"
+    weights: Sequence[float] | None = None
+    multi_label: bool = False
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def take(self, numbers: Sequence[int]) -> "Rows":
+        return Rows(
+            [self.texts[number] for number in numbers],
+            [self.labels[number] for number in numbers] if self.labels else (),
+            {role: [names[number] for number in numbers] for role, names in self.ids.items()},
+            None if self.weights is None else [self.weights[number] for number in numbers],
+            self.multi_label,
+        )
+
+    def labelled(self) -> "Rows":
+        """In a multi-label task, having no label is itself an answer, so those rows stay."""
+        return self.take([number for number, labels in enumerate(self.labels) if labels or self.multi_label])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Columns:
+    """Column names, as given by the user or remembered by a model. Empty ones are yet to be found."""
+
+    text: tuple[str, ...] = ()
+    label: tuple[str, ...] = ()  # several are 0/1 columns, one for each label
+    user: str | None = None
+    product: str | None = None
+    weight: str | None = None
+    multi_label: bool = False
+    delimiter: str | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (*self.text, *self.label, self.user, self.product, self.weight) if name]
+
+    @property
+    def roles(self) -> dict[str, str]:
+        return {role: name for role, name in (("user", self.user), ("product", self.product)) if name}
+
+    def found_in(self, table: Table) -> Self:
+        """These columns as a training table spells them, with the text and label guessed if not named."""
+        taken = [table.find(name) for name in self.names]
+        if len(set(taken)) < len(taken):
+            twice = next(name for name in taken if taken.count(name) > 1)
+            raise DataError(f"The column {twice!r} is named twice. Give each column one job.")
+        text = tuple(map(table.find, self.text)) or (guess_text(table, exclude=taken),)
+        label = tuple(map(table.find, self.label)) or self._guess_labels(table, [*taken, *text])
+        others = {
+            job: table.find(name) for job in ("user", "product", "weight") if (name := getattr(self, job))
+        }
+        found = replace(
+            self, text=text, label=label, multi_label=self.multi_label or len(label) > 1, **others
+        )
+        found._check_delimiter(table)
+        return found
+
+    def read(self, table: Table, *, labels: bool = True) -> Rows:
+        return Rows(
+            table.texts([table.find(name) for name in self.text]),
+            self._labels(table) if labels else (),
+            {role: table.strings(table.find(name)) for role, name in self.roles.items()},
+            _weights(table, table.find(self.weight)) if labels and self.weight else None,
+            self.multi_label,
+        )
+
+    def _guess_labels(self, table: Table, taken: list[str]) -> tuple[str, ...]:
+        if self.multi_label:
+            flags = [name for name in table.names if name not in taken and _holds_flags(table, name)]
+            if len(flags) > 1:
+                return tuple(flags)
+        return (guess_label(table, exclude=taken),)
+
+    def _check_delimiter(self, table: Table) -> None:
+        if not self.multi_label or self.delimiter or len(self.label) > 1 or table.is_list(self.label[0]):
+            return
+        cells = "".join(set(table.strings(self.label[0])))
+        if LABEL_DELIMITER not in cells and (other := next((mark for mark in ",;" if mark in cells), None)):
+            raise DataError(
+                f"{table.source}: the labels in {self.label[0]!r} hold {other!r} but no {LABEL_DELIMITER!r}. "
+                f"Pass --delimiter '{other}' to split at it, or --delimiter '{LABEL_DELIMITER}' to keep them whole."
+            )
+
+    def _labels(self, table: Table) -> list[list[str]]:
+        if len(self.label) > 1:
+            flags = zip(*(_flags(table, table.find(name)) for name in self.label), strict=True)
+            return [[name for name, is_set in zip(self.label, row, strict=True) if is_set] for row in flags]
+        name = table.find(self.label[0])
+        if table.is_list(name):
+            cells = table.lists(name)
+        elif self.multi_label:
+            cells = [cell.split(self.delimiter or LABEL_DELIMITER) for cell in table.strings(name)]
+        else:
+            return [[cell] if cell.strip() else [] for cell in table.strings(name)]
+        labels = [[label for label in cell if label.strip()] for cell in cells]
+        for number, row in enumerate(labels):
+            if len(row) > 1 and not self.multi_label:
+                raise _cell_error(table, number, name, "there are several labels. Train with --multi-label.")
+        return labels
+
+
+def _holds_flags(table: Table, name: str) -> bool:
+    values = {identity(cell) for cell in set(table.strings(name))}
+    return values <= _FLAGS.keys() and values != {""}
+
+
+def _flags(table: Table, name: str) -> list[bool]:
+    cells = table.strings(name)
+    meanings = {cell: _FLAGS.get(identity(cell)) for cell in dict.fromkeys(cells)}
+    for cell, meaning in meanings.items():
+        if meaning is None:
+            problem = f"{cell[:40]!r} is not 0 or 1. Several label columns must each hold 0 or 1."
+            raise _cell_error(table, cells.index(cell), name, problem)
+    return [meanings[cell] is True for cell in cells]
+
+
+def _weights(table: Table, name: str) -> list[float]:
+    weights = []
+    for number, cell in enumerate(table.strings(name)):
+        try:
+            weights.append(float(identity(cell)))
+        except ValueError:
+            weights.append(math.nan)
+        if not 0 <= weights[-1] < math.inf:
+            raise _cell_error(table, number, name, f"{cell[:40]!r} is not a weight. Use a number from 0 up.")
+    return weights
+
+
+def _cell_error(table: Table, number: int, column: str, problem: str) -> DataError:
+    return DataError(f"{table.source}, row {table.row_numbers[number]}, column {column!r}: {problem}")

@@ -1,0 +1,144 @@
+"""A trained model, ready to predict."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from adagate.errors import AdagateError, DataError
+from adagate.files import StrPath
+from adagate.labels import Label
+from adagate.runtime.graphs import Graphs
+from adagate.runtime.hub import local_path
+from adagate.runtime.inputs import as_strings
+from adagate.runtime.model_file import ModelFile, read_model_file
+from adagate.runtime.probabilities import OperatingPoint, confidence, decide, operating_point, probabilities
+from adagate.text.corpus import Corpus, Floats, Ints
+from adagate.text.ids import IdIndex
+from adagate.text.tokenizer import Tokenizer
+
+Texts = Iterable[Any]
+Ids = Iterable[Any] | None
+
+_CHUNK_TEXTS = 16_384  # bounds the memory for tokens, and is plenty to fill blocks of equal length
+
+
+@dataclass(frozen=True)
+class Predictions:
+    labels: NDArray[Any]
+    confidence: Floats
+    probabilities: Floats
+
+
+class Model:
+    """Predicts through onnxruntime. It is safe to share between threads, and can be pickled."""
+
+    def __init__(self, file: ModelFile, *, threads: int | None = None) -> None:
+        self.file = file
+        self.manifest = manifest = file.manifest
+        self.tokenizer = Tokenizer(file.tokenizer, manifest.pipeline, manifest.segments, manifest.window)
+        self._threads = threads
+        self._graphs = Graphs(file.graphs, padding=manifest.padding, threads=threads)
+        self._indexes = {role: IdIndex(file.ids[role]) for role in manifest.roles}
+        self._labels = np.array(manifest.labels, object if isinstance(manifest.labels[0], str) else None)
+
+    @property
+    def labels(self) -> list[Label]:
+        return list(self.manifest.labels)
+
+    def predict(
+        self, texts: Texts, users: Ids = None, products: Ids = None, *, min_confidence: float | None = None
+    ) -> NDArray[Any]:
+        """A label for each text, a list of labels from a multi-label model, or None below `min_confidence`."""
+        if min_confidence is not None:
+            return self.classify(texts, users, products, min_confidence=min_confidence).labels
+        return self._named(decide(self.predict_proba(texts, users, products), self.manifest.thresholds))
+
+    def predict_proba(self, texts: Texts, users: Ids = None, products: Ids = None) -> Floats:
+        """A row for each text and a column for each of `labels`."""
+        strings = as_strings(texts, "texts")
+        ids = self.id_rows(len(strings), users, products)
+        chunks = [
+            self.score(
+                self.tokenizer(strings[start : start + _CHUNK_TEXTS]), ids[start : start + _CHUNK_TEXTS]
+            )
+            for start in range(0, len(strings) or 1, _CHUNK_TEXTS)
+        ]
+        return np.concatenate(chunks) if len(chunks) > 1 else chunks[0]
+
+    def predict_rating(self, texts: Texts, users: Ids = None, products: Ids = None) -> Floats:
+        """The expected rating, which can lie between two labels."""
+        if self.manifest.values is None:
+            raise AdagateError(
+                "This model's labels are not ratings. Train with --ordinal if they are ordered."
+            )
+        return self.predict_proba(texts, users, products) @ np.array(self.manifest.values)
+
+    def classify(
+        self, texts: Texts, users: Ids = None, products: Ids = None, *, min_confidence: float | None = None
+    ) -> Predictions:
+        """Labels, confidence and probabilities from one pass. Below `min_confidence`, the label is None."""
+        if min_confidence is not None and not 0 <= min_confidence <= 1:
+            raise AdagateError(f"The minimum confidence must be from 0 to 1, but it is {min_confidence}.")
+        chances = self.predict_proba(texts, users, products)
+        decisions = decide(chances, self.manifest.thresholds)
+        labels, sureness = self._named(decisions), confidence(chances, decisions)
+        if min_confidence is not None:
+            labels = labels.astype(object)
+            labels[sureness < min_confidence] = None
+        return Predictions(labels, sureness, chances)
+
+    def threshold_for(self, precision: float) -> OperatingPoint:
+        """The lowest `min_confidence` at which this share of the answers on held-out rows was right."""
+        return operating_point(self.manifest.precision_curve, precision)
+
+    def save(self, path: StrPath) -> None:
+        self.file.write(path)
+
+    def score(self, corpus: Corpus, ids: Ints) -> Floats:
+        """Probabilities for tokenised documents. Empty ones get the training prior."""
+        manifest = self.manifest
+        counts = corpus.documents.lengths
+        if len(corpus) and counts.all():
+            return probabilities(self._graphs.logits(corpus, ids), manifest.task, manifest.temperature)
+        chances = np.tile(manifest.prior, (len(corpus), 1))
+        if (rows := counts.nonzero()[0]).size:
+            chances[rows] = self.score(corpus[rows], ids[rows])
+        return chances
+
+    def id_rows(self, count: int, users: Ids, products: Ids) -> Ints:
+        """Table rows for the ids that the model was trained with. Others are not used."""
+        rows = np.zeros((count, len(self._indexes)), np.int64)
+        for column, (role, index) in enumerate(self._indexes.items()):
+            if (given := users if role == "user" else products) is not None:
+                names = as_strings(given, f"{role}s")
+                if len(names) != count:
+                    raise DataError(
+                        f"There are {count} texts but {len(names)} {role}s. Give one for each text."
+                    )
+                rows[:, column] = index.rows(names)
+        return rows
+
+    def _named(self, decisions: NDArray[Any]) -> NDArray[Any]:
+        if decisions.ndim == 1:
+            return self._labels[decisions]
+        lists: list[list[Label]] = [[] for _ in range(len(decisions))]
+        for row, label in zip(*(axis.tolist() for axis in decisions.nonzero()), strict=True):
+            lists[row].append(self.manifest.labels[label])
+        return np.fromiter(lists, object, len(lists))
+
+    def __getstate__(self) -> tuple[ModelFile, int | None]:
+        return self.file, self._threads
+
+    def __setstate__(self, state: tuple[ModelFile, int | None]) -> None:
+        Model.__init__(self, state[0], threads=state[1])
+
+    def __repr__(self) -> str:
+        return f"<adagate model: {self.manifest.preset}, {len(self.labels)} labels>"
+
+
+def load(path: StrPath, *, threads: int | None = None) -> Model:
+    """Open a model file, or `hf://owner/name`. `threads` limits the cores used; by default they all are."""
+    return Model(read_model_file(local_path(path)), threads=threads)

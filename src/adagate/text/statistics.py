@@ -1,0 +1,50 @@
+"""Counting labels by word, word pair, user or product: the global information of the gate."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from adagate.text.corpus import Corpus, Floats, Ints
+
+_CHUNK_DOCUMENTS = 4096
+
+
+def pair_buckets(left: Any, right: Any, buckets: int) -> Any:
+    """Hash pairs of 64-bit token ids into `buckets`. Plain arithmetic serves arrays and tensors alike."""
+    return (left * 1_000_003 + right * 7_919 + left * right) % buckets
+
+
+def count_labels(keys: Ints, rows: Ints, size: int, targets: Any, *, once: bool = False) -> Floats:
+    """For each of `size` keys, the summed `targets` of the rows it occurs in; `once` ignores repeats."""
+    occurrences = sparse.csr_array((np.ones(len(keys), np.float32), (rows, keys)), (targets.shape[0], size))
+    if once:
+        occurrences.data[:] = 1
+    return np.asarray((occurrences.T @ targets).toarray(), np.float32)
+
+
+def term_counts(corpus: Corpus, targets: Any, vocabulary: int, *, once: bool = False) -> Floats:
+    """TCoL (AGA, eq. 1): how often each token occurs under each label."""
+    counts = np.zeros((vocabulary, targets.shape[1]), np.float32)
+    for rows, tokens, owners in _chunks(corpus):
+        counts += count_labels(tokens, owners, vocabulary, targets[rows], once=once)
+    return counts
+
+
+def pair_counts(corpus: Corpus, targets: Any, buckets: int) -> Floats:
+    """How many documents of each label hold each hashed pair of neighbouring tokens."""
+    counts = np.zeros((buckets, targets.shape[1]), np.float32)
+    for rows, tokens, owners in _chunks(corpus):
+        inside = owners[1:] == owners[:-1]
+        pairs = pair_buckets(tokens[:-1], tokens[1:], buckets)[inside]
+        counts += count_labels(pairs, owners[1:][inside], buckets, targets[rows], once=True)
+    return counts
+
+
+def _chunks(corpus: Corpus) -> Iterator[tuple[slice, Ints, Ints]]:
+    for start in range(0, len(corpus), _CHUNK_DOCUMENTS):
+        rows = slice(start, start + _CHUNK_DOCUMENTS)
+        part = corpus[rows]
+        tokens = part.tokens[part.segments.positions()].astype(np.int64)
+        yield rows, tokens, np.arange(len(part)).repeat(part.lengths)

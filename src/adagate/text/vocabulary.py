@@ -1,0 +1,95 @@
+"""Choosing the tokens and their starting vectors: what `--vectors` means."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from adagate.config import ENGLISH_MODEL, MULTILINGUAL_MODEL, Settings
+from adagate.errors import AdagateError
+from adagate.text import hub
+from adagate.text.corpus import Floats
+from adagate.text.language import is_english
+from adagate.text.markup import strip_markup
+from adagate.text.pieces import piece_vocabulary
+from adagate.text.specs import RESERVED, tokens_of
+from adagate.text.tokenizer import Tokenizer
+from adagate.text.words import WordSplitter, read_vector_file, train_word2vec
+
+_HUB_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*(?<!\.vec)(?<!\.txt)(?<!\.gz)(?<!\.bin)")
+_UNPRETRAINED_DIMENSIONS = 300
+_COMPONENT_SIZE = 0.5  # every source is scaled to this, so that one learning rate suits them all
+_RANDOM_SIZE = 0.1
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    tokenizer: Tokenizer
+    vectors: Floats  # a row for each token id
+    source: str
+    description: str
+
+
+def build_vocabulary(texts: Sequence[str], settings: Settings) -> Vocabulary:
+    texts = strip_markup(texts)
+    source, reason = settings.vectors, ""
+    if source == "auto":
+        english = is_english(texts, set(tokens_of(hub.read_spec(ENGLISH_MODEL))))
+        source = ENGLISH_MODEL if english else MULTILINGUAL_MODEL
+        reason = " (the text looks English)" if english else " (the text is not all English)"
+
+    is_transformer = settings.encoder == "transformer"
+    if source in ("none", "corpus") or Path(source).is_file():
+        if is_transformer:
+            raise AdagateError(f"This preset needs a Hub id or a model folder for --vectors, not {source}.")
+        tokenizer, vectors, description = _words(source, texts, settings)
+    elif Path(source).is_dir() or _HUB_ID.fullmatch(source):
+        tokenizer, vectors = piece_vocabulary(
+            source, texts, frequent=settings.vocabulary, lowercase=not is_transformer
+        )
+        vectors = vectors if is_transformer else _standardize(vectors, settings.dimensions)
+        description = f"word pieces from {source}{reason}"
+    else:
+        raise AdagateError(
+            f"There is no file {source}. --vectors takes auto, none, corpus, a path or a Hub id."
+        )
+
+    reserved = np.zeros((len(RESERVED), vectors.shape[1]), np.float32)
+    tokenizer = replace(tokenizer, segments=settings.segments, window=settings.window)
+    return Vocabulary(tokenizer, np.concatenate([reserved, vectors], dtype=np.float32), source, description)
+
+
+def _words(source: str, texts: Sequence[str], settings: Settings) -> tuple[Tokenizer, Floats, str]:
+    split = WordSplitter(texts)
+    words = split.commonest(texts)
+    dimensions = settings.dimensions or _UNPRETRAINED_DIMENSIONS
+    random = np.random.default_rng(settings.seed)
+    if source == "none" or not words:
+        vectors = random.normal(0, _RANDOM_SIZE, (len(words), dimensions))
+        return split.tokenizer(words), vectors, "words, with random vectors"
+    if source == "corpus":
+        tokenizer = split.tokenizer(words)
+        vectors = train_word2vec(tokenizer(texts), len(words), dimensions=dimensions, seed=settings.seed)
+        return tokenizer, _standardize(vectors, None), "words, with word2vec trained on this text"
+
+    found = read_vector_file(Path(source), split, set(words), settings.vocabulary)
+    pretrained = _standardize(np.stack(list(found.values())), settings.dimensions)
+    missing = [word for word in words if word not in found]
+    vectors = np.concatenate(
+        [pretrained, random.normal(0, _RANDOM_SIZE, (len(missing), pretrained.shape[1]))]
+    )
+    description = (
+        f"words from {Path(source).name}, which has {1 - len(missing) / len(words):.0%} of the text's"
+    )
+    return split.tokenizer([*found, *missing]), vectors, description
+
+
+def _standardize(vectors: Floats, dimensions: int | None) -> Floats:
+    """Centre, keep the leading principal components and scale."""
+    vectors = vectors - vectors.mean(0)
+    if dimensions and dimensions < vectors.shape[1]:
+        _, components = np.linalg.eigh(vectors.T @ vectors)
+        vectors = vectors @ components[:, -dimensions:]
+    return np.asarray(vectors * (_COMPONENT_SIZE / (vectors.std() or 1)), np.float32)

@@ -1,0 +1,49 @@
+"""Saving the state of a training run as it goes, and picking it up again."""
+
+import io
+import pickle
+import time
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from adagate.errors import AdagateError
+from adagate.files import atomic_write
+
+_FIRST_SAVE_SECONDS = 5
+_WORK_PER_SAVE = 50  # so saving takes about 2% of the time
+
+
+class Checkpoint:
+    """With no `path` it keeps nothing. `fingerprint` identifies the data and settings of the run."""
+
+    def __init__(self, path: Path | None = None, fingerprint: str = "", *, resume: bool = False) -> None:
+        self._path = path
+        self._fingerprint = fingerprint
+        self._next_save = time.monotonic() + _FIRST_SAVE_SECONDS
+        self.resumed = self._read(path) if resume and path and path.exists() else None
+
+    def is_due(self) -> bool:
+        return self._path is not None and time.monotonic() >= self._next_save
+
+    def save(self, state: dict[str, Any]) -> None:
+        assert self._path is not None
+        start = time.monotonic()
+        buffer = io.BytesIO()  # torch would hide a full disk behind an error of its own
+        torch.save({"fingerprint": self._fingerprint, **state}, buffer)
+        with atomic_write(self._path) as file:
+            file.write(buffer.getbuffer())
+        self._next_save = time.monotonic() + _WORK_PER_SAVE * (time.monotonic() - start)
+
+    def _read(self, path: Path) -> dict[str, Any]:
+        try:
+            state: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
+        except (RuntimeError, OSError, EOFError, pickle.UnpicklingError) as error:
+            raise AdagateError(f"The checkpoint {path} is damaged. Train without --resume.") from error
+        if state.get("fingerprint") != self._fingerprint:
+            raise AdagateError(
+                f"The data or the settings have changed since {path} was saved. "
+                "Repeat the first command exactly, or train without --resume."
+            )
+        return state

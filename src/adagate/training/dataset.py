@@ -1,0 +1,150 @@
+"""Preparing rows for training: labels, the dev split, the vocabulary, ids and weights."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from adagate.config import Settings
+from adagate.errors import DataError
+from adagate.labels import Label, Task, label_numbers
+from adagate.progress import Progress
+from adagate.rows import Rows
+from adagate.text.corpus import Floats
+from adagate.text.ids import IdIndex
+from adagate.text.vocabulary import Vocabulary, build_vocabulary
+from adagate.training.examples import Examples
+from adagate.training.splits import held_out, text_groups
+from adagate.training.targets import find_labels, rating_values, target_matrix
+
+_FEWEST_DEV_ROWS = 5
+
+
+@dataclass(frozen=True)
+class Dataset:
+    task: Task
+    labels: list[Label]
+    values: list[float] | None
+    prior: list[float]
+    vocabulary: Vocabulary
+    indexes: dict[str, IdIndex]
+    examples: Examples
+    is_dev: NDArray[np.bool_]
+    may_refit: bool  # a dev file given by the user is never trained on
+
+    @cached_property
+    def train(self) -> Examples:
+        return self.examples[np.flatnonzero(~self.is_dev)]
+
+    @cached_property
+    def dev(self) -> Examples:
+        return self.examples[np.flatnonzero(self.is_dev)]
+
+
+def prepare(given: Rows, dev: Rows | None, settings: Settings, progress: Progress) -> Dataset:
+    rows = _usable(given, progress)
+    labels = find_labels(rows, progress)
+    own_rows = len(rows)
+    if dev is not None:
+        rows = _joined(rows, _with_known_labels(dev, labels, progress))
+    targets, groups = target_matrix(rows.labels, labels), text_groups(rows.texts)
+    is_dev = (
+        np.arange(len(rows)) >= own_rows if dev is not None else _split(groups, targets, settings, progress)
+    )
+    train_rows = np.flatnonzero(~is_dev)
+
+    vocabulary = build_vocabulary([rows.texts[row] for row in train_rows], settings)
+    progress.note(f"Vectors: {vocabulary.description}.")
+    corpus = vocabulary.tokenizer(rows.texts)
+    has_text = corpus.lengths > 0
+    if not has_text[train_rows].any():
+        raise DataError("Every training text is empty. Check the text column, or name it with --text.")
+    if not has_text.all():
+        progress.note(f"Rows with no text, used only for the label prior: {(~has_text).sum():,}.")
+
+    if rows.ids and not settings.ids_in:
+        progress.note("This preset is defined without users and products, so their columns are not used.")
+    known = own_rows if settings.refit else None
+    indexes = {
+        role: IdIndex.fit(names[:known] if known else [names[row] for row in train_rows])
+        for role, names in rows.ids.items()
+        if settings.ids_in
+    }
+    ids = np.array([index.rows(rows.ids[role]) for role, index in indexes.items()], np.int64)
+
+    if rows.multi_label and settings.ordinal:
+        raise DataError(
+            "Labels cannot be both ordered and several to a row. Drop --ordinal or --multi-label."
+        )
+    values = None
+    if not rows.multi_label:
+        values = rating_values(
+            labels, corpus[train_rows], targets[train_rows], ordinal=settings.ordinal, progress=progress
+        )
+    task: Task = "multi" if rows.multi_label else "single" if values is None else "ordinal"
+    examples = Examples(
+        corpus, ids.reshape(-1, len(rows)).T, targets, _weights(rows, targets, own_rows, settings), groups
+    )
+    prior = (targets[:own_rows].sum(0).astype(np.float64) / own_rows).tolist()
+    kept = np.flatnonzero(has_text)
+    return Dataset(
+        task, labels, values, prior, vocabulary, indexes, examples[kept], is_dev[kept], dev is None
+    )
+
+
+def _usable(given: Rows, progress: Progress) -> Rows:
+    rows = given.labelled()
+    if len(rows) < len(given):
+        progress.note(f"Rows with no label, skipped: {len(given) - len(rows):,}.")
+    if rows.weights is None or all(rows.weights):
+        return rows
+    if not any(rows.weights):
+        raise DataError("Every row has the weight 0. Give some rows a positive weight.")
+    return rows.take([number for number, weight in enumerate(rows.weights) if weight])
+
+
+def _with_known_labels(dev: Rows, labels: list[Label], progress: Progress) -> Rows:
+    dev = dev.labelled()
+    if not dev.multi_label:
+        numbers = label_numbers(list(chain.from_iterable(dev.labels)), labels)
+        if -1 in numbers:
+            example = dev.labels[numbers.index(-1)][0]
+            progress.note(
+                f"Dev rows with a label not in training, such as {example!r}, skipped: {numbers.count(-1):,}."
+            )
+        dev = dev.take([row for row, number in enumerate(numbers) if number >= 0])
+    if not len(dev):
+        raise DataError("The dev file has no row with one of the training labels. Check its label column.")
+    return dev
+
+
+def _joined(rows: Rows, dev: Rows) -> Rows:
+    weights = (
+        None
+        if rows.weights is None
+        else [*rows.weights, *(dev.weights or [np.mean(rows.weights)] * len(dev))]
+    )
+    ids = {role: [*names, *dev.ids[role]] for role, names in rows.ids.items()}
+    return Rows([*rows.texts, *dev.texts], [*rows.labels, *dev.labels], {**ids}, weights, rows.multi_label)
+
+
+def _split(groups: Any, targets: Any, settings: Settings, progress: Progress) -> NDArray[np.bool_]:
+    is_dev = held_out(groups, targets, settings.dev_share, settings.seed)
+    if len(np.unique(groups[is_dev])) >= _FEWEST_DEV_ROWS:
+        return is_dev
+    progress.note("Too few distinct texts to hold any out, so there is no held-out score or calibration.")
+    return np.zeros_like(is_dev)
+
+
+def _weights(rows: Rows, targets: Any, own_rows: int, settings: Settings) -> Floats:
+    weights = np.ones(len(rows)) if rows.weights is None else np.array(rows.weights, np.float64)
+    if settings.class_weight == "balanced":
+        totals = targets[:own_rows].T @ weights[:own_rows]
+        labels_in_row = targets.sum(1)
+        # A row with several labels takes their mean weight, and one with none the commonest label's.
+        rarity = targets @ (totals.max() / totals) / np.maximum(labels_in_row, 1)
+        weights *= np.where(labels_in_row > 0, rarity, 1)
+    return np.asarray(weights / weights[:own_rows].mean(), np.float32)

@@ -1,0 +1,44 @@
+"""Where training runs, and in what precision."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+import torch
+
+from adagate.config import Settings
+from adagate.errors import AdagateError
+from adagate.runtime.graphs import available_cores
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    try:
+        return torch.zeros(1, device=name).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        reason = str(error).splitlines()[0][:200]
+        raise AdagateError(f"Cannot train on the device {name!r} ({reason}). Use --device cpu.") from error
+
+
+def mixed_precision(device: torch.device) -> AbstractContextManager[None]:
+    """Matrix products in bfloat16 where the hardware has it. Weights, losses and the export stay float32."""
+    if device.type == "cpu":
+        supported = torch.cpu._is_avx512_bf16_supported()
+    else:
+        supported = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    import os
+
+    return torch.autocast(device.type, torch.bfloat16, enabled=supported and not os.environ.get("NOBF"))
+
+
+@contextmanager
+def seeded_torch(settings: Settings) -> Iterator[None]:
+    """Set torch's seed and threads, and give the caller's back afterwards."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(settings.threads or min(threads, available_cores()))
+    try:
+        with torch.random.fork_rng(devices=[]), torch.enable_grad():
+            torch.manual_seed(settings.seed)
+            yield
+    finally:
+        torch.set_num_threads(threads)

@@ -1,0 +1,161 @@
+"""The training loop."""
+
+import math
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from adagate.config import Settings
+from adagate.errors import AdagateError
+from adagate.nn.network import Network
+from adagate.progress import Progress
+from adagate.text.corpus import Blocking, Ints
+from adagate.training.calibration import fit_temperature
+from adagate.training.checkpoint import Checkpoint
+from adagate.training.examples import Examples, epoch_batches
+from adagate.training.hardware import mixed_precision
+from adagate.training.losses import Loss, adversarial_shift
+from adagate.training.optimizer import Optimizer
+
+_WARM_UP = 0.05
+_ADVERSARY_WARM_UP = 0.3  # at full strength from the start, the network learns to ignore the text
+_REFIT_RATE = 0.3
+_REFIT_REPEATS = 3
+_SCORING = Blocking(budget=16_384, growth=2, margin=16)
+
+
+@dataclass
+class History:
+    steps: int = 0
+    dev_losses: list[float] = field(default_factory=list)  # one for each finished epoch
+    best_epoch: int = 0
+    best_weights: dict[str, Tensor] | None = None
+
+
+class Trainer:
+    def __init__(self, network: Network, loss: Loss, settings: Settings, progress: Progress) -> None:
+        self.network = network
+        self.loss = loss
+        self.settings = settings
+        self.progress = progress
+        self.device = network.words.weight.device
+        self.optimizer = Optimizer(network, settings)
+
+    def fit(self, train: Examples, dev: Examples, epochs: int, checkpoint: Checkpoint) -> History:
+        """Train, stopping early when the dev loss stalls, and keep the best epoch."""
+        settings = self.settings
+        history = self._restore(checkpoint.resumed) if checkpoint.resumed else History()
+        per_epoch = math.ceil(len(train) / settings.batch_size)
+        total = epochs * per_epoch
+        # Under a falling learning rate the late epochs are the good ones, so a plateau says less.
+        patience = max(settings.patience, epochs // 2 if settings.anneal else 0)
+
+        for epoch in range(len(history.dev_losses), epochs):
+            for rows in self._batches(train, np.arange(len(train)), epoch)[
+                history.steps - epoch * per_epoch :
+            ]:
+                done = (history.steps + 0.5) / total
+                self.step(train, rows, self._rate(done), min(done / _ADVERSARY_WARM_UP, 1))
+                history.steps += 1
+                self.progress.advance("Training", history.steps, total)
+                if checkpoint.is_due():
+                    checkpoint.save(self._snapshot(history))
+
+            history.dev_losses.append(self._dev_loss(dev))
+            if history.dev_losses[-1] <= min(history.dev_losses):
+                history.best_epoch, history.best_weights = epoch + 1, deepcopy(self.network.state_dict())
+            if epoch + 1 - history.best_epoch >= patience:
+                break
+
+        if history.best_weights is not None:
+            self.network.load_state_dict(history.best_weights)
+        return history
+
+    def refit(self, examples: Examples, is_dev: Any) -> None:
+        """A short, gentle pass that teaches the dev rows too, among enough others not to forget them."""
+        dev_rows = np.flatnonzero(is_dev).repeat(_REFIT_REPEATS)
+        others = np.random.default_rng(self.settings.seed).permutation(np.flatnonzero(~is_dev))
+        batches = self._batches(
+            examples, np.concatenate([dev_rows, others[: 2 * len(dev_rows)]]), epoch=2**31
+        )
+        for number, rows in enumerate(batches):
+            self.step(examples, rows, _REFIT_RATE * self._rate((number + 0.5) / len(batches)), 1)
+            self.progress.advance("Adding the held-out rows", number + 1, len(batches))
+
+    def step(self, examples: Examples, rows: Ints, rate: float, adversary: float) -> None:
+        network, settings = self.network, self.settings
+        if not network.training:
+            network.train()
+        batch = examples.training_batch(rows, self.device, settings.id_dropout)
+        if network.ngrams is not None:
+            from dataclasses import replace
+
+            batch = replace(batch, own_text=torch.as_tensor(examples._own_text[examples.groups[rows]]))
+        targets, weights = examples.answers(rows, self.device)
+
+        vectors = network.words(batch.distinct)
+        if settings.adversarial:
+            with mixed_precision(self.device):
+                logits = network(batch, vectors).float()
+            direction = self.loss.worsening(logits.detach(), targets)
+            vectors = vectors + adversarial_shift(
+                logits, vectors, direction, settings.adversarial * adversary
+            )
+        with mixed_precision(self.device):
+            logits = network(batch, vectors).float()
+
+        loss = self.loss(logits, targets, weights)
+        _check_finite(loss, settings)
+        loss.backward()
+        self.optimizer.step(rate)
+
+    @torch.no_grad()
+    def logits(self, examples: Examples) -> Tensor:
+        self.network.eval()
+        blocks = list(_SCORING(examples.corpus.lengths))
+        with mixed_precision(self.device):
+            scores = torch.cat([self.network(examples.batch(rows, self.device)) for rows in blocks])
+        _check_finite(scores, self.settings)
+        return scores.float().cpu()[np.concatenate(blocks).argsort()]
+
+    def calibrate(self, logits: Tensor, dev: Examples) -> tuple[float, float]:
+        return fit_temperature(logits, *dev.answers(np.arange(len(dev)), logits.device), self.loss.task)
+
+    def _dev_loss(self, dev: Examples) -> float:
+        """Calibrated first: a network that is more often right should not lose for being overconfident."""
+        return self.calibrate(self.logits(dev), dev)[1] if len(dev) else 0
+
+    def _rate(self, done: float) -> float:
+        return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP)) if self.settings.anneal else 1
+
+    def _batches(self, examples: Examples, rows: Ints, epoch: int) -> list[Ints]:
+        # Segments are regrouped by length inside a batch, so only whole texts need sorting here.
+        lengths = examples.corpus.lengths if self.settings.segments != "sentences" else None
+        return epoch_batches(rows, lengths, self.settings.batch_size, (self.settings.seed, epoch))
+
+    def _snapshot(self, history: History) -> dict[str, Any]:
+        return {
+            "history": vars(history),
+            "network": self.network.state_dict(),
+            "optimizer": self.optimizer.tensors(),
+            "random": torch.get_rng_state(),
+        }
+
+    def _restore(self, state: dict[str, Any]) -> History:
+        self.network.load_state_dict(state["network"])
+        for tensor, saved in zip(self.optimizer.tensors(), state["optimizer"], strict=True):
+            tensor.copy_(saved)
+        torch.set_rng_state(state["random"])
+        self.progress.note(f"Resuming after step {state['history']['steps']:,}.")
+        return History(**state["history"])
+
+
+def _check_finite(values: Tensor, settings: Settings) -> None:
+    if not values.isfinite().all():
+        raise AdagateError(
+            f"Training diverged: the loss is NaN or infinite. Try a --learning-rate below {settings.learning_rate}."
+        )

@@ -1,0 +1,179 @@
+"""From labelled rows to a model, step by step."""
+
+import hashlib
+import time
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+import adagate
+from adagate.config import Settings
+from adagate.labels import Task
+from adagate.metrics import multi_label_scores, single_label_scores
+from adagate.nn.build import build_network
+from adagate.nn.network import Network
+from adagate.progress import SILENT, Progress
+from adagate.rows import Columns, Rows
+from adagate.runtime.manifest import Manifest
+from adagate.runtime.model import Model
+from adagate.runtime.model_file import ModelFile
+from adagate.runtime.probabilities import decide, probabilities
+from adagate.training.calibration import fit_thresholds
+from adagate.training.checkpoint import Checkpoint
+from adagate.training.dataset import Dataset, prepare
+from adagate.training.export import check_export, export_graphs
+from adagate.training.hardware import choose_device, seeded_torch
+from adagate.training.loop import Trainer
+from adagate.training.losses import Loss
+
+
+@dataclass(frozen=True)
+class Calibration:
+    temperature: float = 1.0
+    thresholds: list[float] | None = None
+    scores: dict[str, Any] | None = None
+
+
+def train(
+    rows: Rows,
+    preset: str,
+    settings: Settings,
+    *,
+    columns: Columns,
+    dev: Rows | None = None,
+    progress: Progress = SILENT,
+    checkpoint_path: Path | None = None,
+    resume: bool = False,
+) -> Model:
+    """Without `dev` rows, some of `rows` are held out. `columns` are for the model to remember."""
+    checkpoint = Checkpoint()
+    if checkpoint_path:
+        checkpoint = Checkpoint(checkpoint_path, _fingerprint(rows, dev, settings), resume=resume)
+    choose_device(settings.device)
+    data = prepare(rows, dev, settings, progress)
+    return fit(data, preset, settings, columns=columns, progress=progress, checkpoint=checkpoint)
+
+
+def fit(
+    data: Dataset,
+    preset: str,
+    settings: Settings,
+    *,
+    columns: Columns,
+    progress: Progress,
+    checkpoint: Checkpoint,
+) -> Model:
+    settings = replace(settings, vectors=data.vocabulary.source)
+    with seeded_torch(settings):
+        network = new_network(data, settings).to(choose_device(settings.device))
+        loss = Loss(data.task, data.values, torch.tensor(data.prior), settings)
+        trainer = Trainer(network, loss, settings, progress)
+        history = trainer.fit(data.train, data.dev, settings.epochs_for(len(data.train)), checkpoint)
+        calibration = _calibrate(trainer, data)
+        refitted = settings.refit and data.may_refit and len(data.dev) > 0
+        if refitted:
+            data.examples.count_into(network)
+            trainer.refit(data.examples, data.is_dev)
+        record = {
+            "rows": len(data.train),
+            "held_out": calibration.scores,
+            "epochs": len(history.dev_losses),
+            "best_epoch": history.best_epoch,
+            "refitted": refitted,
+            "vocabulary": len(data.vocabulary.vectors),
+            "vectors": data.vocabulary.description,
+        }
+        return package(
+            network, data, settings, _manifest(data, preset, settings, columns, calibration, record)
+        )
+
+
+def new_network(data: Dataset, settings: Settings) -> Network:
+    prior = torch.tensor(data.prior)
+    network = build_network(
+        settings,
+        vectors=torch.tensor(data.vocabulary.vectors),
+        prior=prior,
+        id_counts=[len(index) for index in data.indexes.values()],
+    )
+    if data.task == "multi":  # or the first steps would all go to learning that labels are rare
+        network.head.output.bias.data.copy_(prior.logit(eps=1e-6))
+    data.train.count_into(network)
+    return network
+
+
+def package(network: Network, data: Dataset, settings: Settings, manifest: Manifest) -> Model:
+    if settings.quantize:
+        network.quantize()
+    graphs = export_graphs(network, len(data.indexes))
+    ids = {role: index.packed for role, index in data.indexes.items()}
+    model = Model(ModelFile(manifest, data.vocabulary.tokenizer.spec, graphs, ids), threads=settings.threads)
+    check_export(model, network, data.train, quantized=settings.quantize)
+    return model
+
+
+def _calibrate(trainer: Trainer, data: Dataset) -> Calibration:
+    if not len(data.dev):
+        return Calibration(thresholds=[0.5] * len(data.labels) if data.task == "multi" else None)
+    logits = trainer.logits(data.dev)
+    temperature, _ = trainer.calibrate(logits, data.dev)
+    chances = probabilities(logits.numpy(), data.task, temperature)
+    targets = data.dev.targets.toarray()
+    thresholds = fit_thresholds(chances, targets > 0.5) if data.task == "multi" else None
+
+    def scores(chances: Any) -> dict[str, float]:
+        decisions = decide(chances, thresholds)
+        if data.task == "multi":
+            everything = multi_label_scores(targets > 0.5, decisions, data.labels)
+        else:
+            everything = single_label_scores(targets.argmax(1), decisions, data.labels, data.values)
+        return {name: value for name, value in everything.items() if not isinstance(value, list)}
+
+    majority = scores(np.tile(data.prior, (len(chances), 1)))
+    return Calibration(temperature, thresholds, {**scores(chances), "majority": majority})
+
+
+def _manifest(
+    data: Dataset,
+    preset: str,
+    settings: Settings,
+    columns: Columns,
+    calibration: Calibration,
+    record: dict[str, Any],
+) -> Manifest:
+    tokenizer = data.vocabulary.tokenizer
+    if Path(settings.vectors).exists():  # a model is shared; where its maker keeps files is not
+        settings = replace(settings, vectors=Path(settings.vectors).name)
+    unused = {role: None for role in columns.roles if role not in data.indexes}
+    return Manifest(
+        task=data.task,
+        labels=data.labels,
+        values=data.values,
+        prior=data.prior,
+        temperature=calibration.temperature,
+        thresholds=calibration.thresholds,
+        pipeline=tokenizer.pipeline,
+        segments=tokenizer.segments,
+        window=tokenizer.window,
+        padding=settings.encoder != "transformer",
+        roles=list(data.indexes),
+        columns=asdict(columns) | unused | {"weight": None},
+        adagate_version=adagate.__version__,
+        preset=preset,
+        settings=asdict(settings) | {"c": min(settings.c, 1e30)},
+        training=record,
+    )
+
+
+def _fingerprint(rows: Rows, dev: Rows | None, settings: Settings) -> str:
+    digest = hashlib.sha256(repr((adagate.__version__, settings)).encode())
+    if (vectors := Path(settings.vectors)).is_file():
+        digest.update(repr((vectors.stat().st_size, vectors.stat().st_mtime)).encode())
+    for part in filter(None, (rows, dev)):
+        digest.update(repr((len(part), replace(part, texts=()))).encode())
+        for text in part.texts:
+            digest.update(text.encode(errors="replace") + b"\0")
+    return digest.hexdigest()
