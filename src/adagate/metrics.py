@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from adagate.labels import Label
 from adagate.text.corpus import Floats, Ints
 
+Flags = NDArray[np.bool_]
+
 
 def f1(hits: NDArray[Any], predicted: NDArray[Any], support: NDArray[Any]) -> Floats:
     return np.asarray(2 * hits / np.maximum(predicted + support, 1))
@@ -17,27 +19,35 @@ def f1(hits: NDArray[Any], predicted: NDArray[Any], support: NDArray[Any]) -> Fl
 def single_label_scores(
     truth: Ints, predicted: Ints, labels: Sequence[Label], values: Sequence[float] | None
 ) -> dict[str, Any]:
-    """`truth` and `predicted` are places in `labels`. With `values`, the labels are ratings."""
+    """`truth` and `predicted` are places in `labels`. `values` are the labels as ratings, or NaN."""
     size = len(labels)
     confusion = np.bincount(truth * size + predicted, minlength=size * size).reshape(size, size)
     scores: dict[str, Any] = {"n": len(truth), "accuracy": float(confusion.trace() / len(truth))}
     if values is not None:
         errors = np.array(values)[predicted] - np.array(values)[truth]
-        scores |= {"rmse": float(np.sqrt(np.mean(errors**2))), "mae": float(np.mean(np.abs(errors)))}
+        if (errors := errors[np.isfinite(errors)]).size:
+            scores |= {"rmse": float(np.sqrt(np.mean(errors**2))), "mae": float(np.mean(np.abs(errors)))}
     by_label = _by_label(confusion.diagonal(), confusion.sum(0), confusion.sum(1), labels)
     return scores | by_label | {"confusion": confusion.tolist()}
 
 
-def multi_label_scores(
-    truth: NDArray[np.bool_], predicted: NDArray[np.bool_], labels: Sequence[Label]
-) -> dict[str, Any]:
+def multi_label_scores(truth: Flags, predicted: Flags, labels: Sequence[Label]) -> dict[str, Any]:
     """A row is accurate when all of its labels are right."""
-    counts = (truth & predicted).sum(0), predicted.sum(0), truth.sum(0)
+    return scores_from_counts(label_counts(truth, predicted), (truth == predicted).all(1), labels)
+
+
+def label_counts(truth: Flags, predicted: Flags) -> Ints:
+    """Each label's hits, predictions and true rows. They add up over chunks of rows."""
+    return np.stack([(truth & predicted).sum(0), predicted.sum(0), truth.sum(0)])
+
+
+def scores_from_counts(counts: Ints, is_right: Flags, labels: Sequence[Label]) -> dict[str, Any]:
+    hits, predicted, support = counts
     return {
-        "n": len(truth),
-        "accuracy": float((truth == predicted).all(1).mean()),
-        "micro_f1": float(f1(*(count.sum() for count in counts))),
-        **_by_label(*counts, labels),
+        "n": len(is_right),
+        "accuracy": float(is_right.mean()),
+        "micro_f1": float(f1(*counts.sum(1))),
+        **_by_label(hits, predicted, support, labels),
     }
 
 

@@ -1,0 +1,5 @@
+import sys
+
+from adagate.cli import main
+
+sys.exit(main())

@@ -1,0 +1,79 @@
+"""Label each row of a file, keeping its columns."""
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING, Any
+
+import adagate
+from adagate.cli import options
+from adagate.cli.console import note
+from adagate.files import check_output
+
+if TYPE_CHECKING:
+    from adagate.runtime.model import Model, Predictions
+
+_DECIMALS = 4
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_model(parser)
+    add = parser.add_argument
+    add(
+        "data",
+        nargs="?",
+        default="-",
+        metavar="DATA",
+        help="a table, or a text on each line (default: stdin)",
+    )
+    formats = ".csv, .tsv, .json, .jsonl, .parquet or .xlsx"
+    add("-o", "--output", default="-", metavar="FILE", help=f"{formats} (default: CSV on stdout)")
+    add("--probabilities", action="store_true", help="add a column for each label's probability")
+    options.add_abstention(parser)
+    options.add_raw(parser)
+    options.add_threads(parser)
+    options.add_input_columns(parser)
+
+
+def run(args: Namespace) -> None:
+    from adagate.cli.data import confidence_threshold, model_rows
+    from adagate.tables import with_columns, write_table
+
+    if args.output != "-":
+        check_output(args.output, [args.model, args.data])
+    model = adagate.load(args.model, threads=args.threads)
+    threshold = confidence_threshold(model, args)
+    count = abstentions = 0
+    with write_table(args.output, raw=args.raw) as write:
+        for table, rows in model_rows(model, args):
+            users, products = rows.ids.get("user"), rows.ids.get("product")
+            result = model.classify(rows.texts, users, products, min_confidence=threshold)
+            added = _result_columns(model, result, probabilities=args.probabilities)
+            write(with_columns(table.data, added))
+            count += len(rows)
+            abstentions += added["prediction"].null_count
+    if threshold is not None:
+        note(f"Abstained on {abstentions:,} of {count:,} rows.")
+    if args.output != "-":
+        note(f"Wrote {count:,} rows to {args.output}.")
+
+
+def _result_columns(model: "Model", result: "Predictions", *, probabilities: bool) -> dict[str, Any]:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    manifest = model.manifest
+    # The type is given, since a chunk of abstentions would not show it.
+    label_type = pa.array(manifest.labels).type
+    prediction = pa.array(result.labels, pa.list_(label_type) if manifest.task == "multi" else label_type)
+    if delimiter := manifest.columns["delimiter"]:
+        prediction = pc.binary_join(prediction, delimiter)
+
+    numbers = {"confidence": result.confidence}
+    if manifest.values is not None:
+        numbers["expected_rating"] = result.probabilities @ manifest.values
+    if probabilities:
+        numbers |= {
+            f"p({label})": column for label, column in zip(model.labels, result.probabilities.T, strict=True)
+        }
+    return {"prediction": prediction} | {
+        name: pa.array(each.round(_DECIMALS)) for name, each in numbers.items()
+    }

@@ -1,0 +1,71 @@
+"""Train a model on a labelled file."""
+
+import time
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from adagate.cli import options
+from adagate.cli.console import held_out_table, note, show
+from adagate.files import check_output
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help="a table of texts and labels, or - for standard input")
+    parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
+    parser.add_argument("--dev", metavar="FILE", help="rows to validate on (default: held out of DATA)")
+    parser.add_argument("--resume", action="store_true", help="go on from where this command was interrupted")
+    options.add_training_columns(parser)
+    options.add_settings(parser)
+
+
+def run(args: Namespace) -> None:
+    start = time.monotonic()
+    settings = options.settings_from(args)
+    check_output(args.output, [args.data, args.dev, args.vectors])
+
+    from adagate.cli.data import noted_table, training_table
+    from adagate.cli.progress import terminal_progress
+
+    table, columns = training_table(args)
+    rows, dev = columns.read(table), None
+    if args.dev:
+        dev_table = noted_table(args.dev, columns)
+        is_weighted = columns.weight and dev_table.has(columns.weight)
+        dev = (columns if is_weighted else replace(columns, weight=None)).read(dev_table)
+
+    checkpoint = _checkpoint_beside(Path(args.output))
+    if args.resume and not (checkpoint and checkpoint.exists()):
+        note("There is no checkpoint to resume from, so training starts at the beginning.")
+    try:
+        with terminal_progress() as progress:
+            from adagate.training.pipeline import train
+
+            model = train(
+                rows,
+                args.preset,
+                settings,
+                columns=columns,
+                dev=dev,
+                progress=progress,
+                checkpoint_path=checkpoint,
+                resume=args.resume,
+            )
+    except KeyboardInterrupt:
+        if checkpoint and checkpoint.exists():
+            note(f"Progress is kept in {checkpoint}. To go on, repeat the command with --resume.")
+        raise
+    model.save(args.output)
+    if checkpoint:
+        checkpoint.unlink(missing_ok=True)
+
+    if held_out := model.manifest.training["held_out"]:
+        show(held_out_table(held_out))
+    show(
+        f"Saved {args.output}: {args.preset}, {len(model.labels):,} labels, {time.monotonic() - start:.1f} s."
+    )
+
+
+def _checkpoint_beside(output: Path) -> Path | None:
+    """Nothing lies beside a pipe or a device."""
+    return None if output.exists() and not output.is_file() else Path(f"{output}.checkpoint")
