@@ -19,6 +19,10 @@ COMMANDS = [
     "train",
     "predict",
     "evaluate",
+    "audit",
+    "explain",
+    "serve",
+    "export",
     "info",
 ]
 

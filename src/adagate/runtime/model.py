@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,9 @@ from adagate.runtime.probabilities import OperatingPoint, confidence, decide, op
 from adagate.text.corpus import Corpus, Floats, Ints
 from adagate.text.ids import IdIndex
 from adagate.text.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    from adagate.analysis.explanation import Explanations
 
 Texts = Iterable[Any]
 Ids = Iterable[Any] | None
@@ -40,7 +43,7 @@ class Model:
         self.manifest = manifest = file.manifest
         self.tokenizer = Tokenizer(file.tokenizer, manifest.pipeline, manifest.segments, manifest.window)
         self._threads = threads
-        self._graphs = Graphs(file.graphs, padding=manifest.padding, threads=threads)
+        self.graphs = Graphs(file.graphs, padding=manifest.padding, threads=threads)
         self._indexes = {role: IdIndex(file.ids[role]) for role in manifest.roles}
         self._labels = np.array(manifest.labels, object if isinstance(manifest.labels[0], str) else None)
 
@@ -48,10 +51,15 @@ class Model:
     def labels(self) -> list[Label]:
         return list(self.manifest.labels)
 
+    @property
+    def is_transformer(self) -> bool:
+        """Transformers read far more slowly than the other networks."""
+        return bool(self.manifest.settings["encoder"] == "transformer")
+
     def predict(
         self, texts: Texts, users: Ids = None, products: Ids = None, *, min_confidence: float | None = None
     ) -> NDArray[Any]:
-        """A label for each text, a list of labels from a multi-label model, or None below `min_confidence`."""
+        """For each text a label, a list from a multi-label model, or None below `min_confidence`."""
         if min_confidence is not None:
             return self.classify(texts, users, products, min_confidence=min_confidence).labels
         return self._named(decide(self.predict_proba(texts, users, products), self.manifest.thresholds))
@@ -94,6 +102,20 @@ class Model:
         """The lowest `min_confidence` at which this share of the answers on held-out rows was right."""
         return operating_point(self.manifest.precision_curve, precision)
 
+    def explain(
+        self, texts: Texts, users: Ids = None, products: Ids = None, *, label: Label | None = None
+    ) -> "Explanations":
+        """For each text, every word's evidence for the prediction, or for `label`."""
+        from adagate.analysis.explain import explain
+
+        return explain(self, texts, users, products, label)
+
+    def strongest_words(self, texts: Texts, count: int = 10) -> dict[Label, list[tuple[str, float]]]:
+        """For each label, the common words of `texts` that alone raise its log-odds most."""
+        from adagate.analysis.strongest import strongest_words
+
+        return strongest_words(self, texts, count)
+
     def save(self, path: StrPath) -> None:
         self.file.write(path)
 
@@ -102,7 +124,7 @@ class Model:
         manifest = self.manifest
         counts = corpus.documents.lengths
         if len(corpus) and counts.all():
-            return probabilities(self._graphs.logits(corpus, ids), manifest.task, manifest.temperature)
+            return probabilities(self.graphs.logits(corpus, ids), manifest.task, manifest.temperature)
         chances = np.tile(manifest.prior, (len(corpus), 1))
         if (rows := counts.nonzero()[0]).size:
             chances[rows] = self.score(corpus[rows], ids[rows])

@@ -28,6 +28,16 @@ def probabilities(logits: Floats, task: Task, temperature: float) -> Floats:
     return scaled
 
 
+def log_odds(chances: Floats, task: Task) -> Floats:
+    """Unlike probabilities, these keep moving when a model is nearly certain."""
+    others = 1 - chances
+    if task != "multi":  # near certainty, the subtraction has lost every digit
+        is_top = np.arange(chances.shape[1]) == chances.argmax(1)[:, None]
+        others[is_top] = chances.sum(1, where=~is_top)
+    floor = 1e-16 if task == "multi" else 1e-300
+    return np.asarray(np.log(chances.clip(floor)) - np.log(others.clip(floor)))
+
+
 def decide(chances: Floats, thresholds: list[float] | None) -> NDArray[Any]:
     """Each row's likeliest label by number or, given thresholds, a flag for each label."""
     return np.asarray(chances.argmax(1) if thresholds is None else chances >= np.array(thresholds))
@@ -72,6 +82,6 @@ def operating_point(curve: list[list[float]], precision: float) -> OperatingPoin
         return found
     best = max(points, key=lambda point: point.precision)
     raise AdagateError(
-        f"No threshold reached a precision of {precision:g} on held-out rows. The best was {best.precision:.3f}, "
-        f"answering {best.coverage:.1%} of them. Ask for less, or train a better model."
+        f"No threshold reached a precision of {precision:g} on held-out rows. The best was "
+        f"{best.precision:.3f}, answering {best.coverage:.1%} of them. Ask for less, or train a better model."
     )
