@@ -127,7 +127,7 @@ class MiniLM:
         answers = torch.tensor([self.labels.index(labels[0]) for labels in rows.labels])
         optimizer = torch.optim.AdamW(self.model.parameters(), lr=1.5e-4, fused=True)
         schedule = transformers.get_linear_schedule_with_warmup(optimizer, len(batches) // 10, len(batches))
-        self.model.train()
+        self.model.train().set_attn_implementation("eager")  # its gradient is faster on a CPU
         for batch in batches:
             with mixed_precision(torch.device("cpu")):
                 loss = self.model(**self._encode(rows.texts, batch), labels=answers[batch]).loss
@@ -140,7 +140,7 @@ class MiniLM:
     def __call__(self, texts: Sequence[str]) -> list[list[str]]:
         import torch
 
-        self.model.eval()
+        self.model.eval().set_attn_implementation("sdpa")
         order = np.argsort([len(text) for text in texts])
         chosen = np.zeros(len(texts), int)
         with torch.inference_mode():

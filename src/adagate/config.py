@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 from adagate.errors import AdagateError
 
 EncoderName = Literal["none", "cnn", "lstm", "transformer"]
-PoolerName = Literal["mean", "max", "gate", "attention", "upa", "adaptive"]
+PoolerName = Literal["mean", "max", "max-mean", "gate", "attention", "upa", "adaptive"]
 Segmenting = Literal["whole", "sentences", "windows"]
 
 DEFAULT_PRESET = "fast"
@@ -40,7 +40,7 @@ class Settings:
     widths: tuple[int, ...] = (3, 4, 5)
     filters: int = 100
     hidden: int = 128
-    bag: int = 0  # width of the linear path from the summed word vectors
+    stride: int = 1  # positions of which the convolutions keep only the highest
     ngram_evidence: bool = False
     id_size: int = 16
     gate_size: int = 64  # of the gate through which the head learns about users and products
@@ -68,6 +68,7 @@ class Settings:
     order_weight: float = 0.0
     adversarial: float = 0.0
     id_dropout: float = 0.1
+    noise: float = 0.0  # rows of nonsense that teach low confidence, as a share of the real ones
     dev_share: float = 0.1
     refit: bool = False
     quantize: bool = True
@@ -85,6 +86,10 @@ class Settings:
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise AdagateError(f"`{name}` must be one of {choices}, but it is {getattr(self, name)!r}.")
+        if self.stride > 1 and self.encoder == "cnn" and self.word_pooler not in ("mean", "max", "max-mean"):
+            raise AdagateError(
+                f"This preset pools runs of words, so it cannot use {self.word_pooler!r}. Start from aga-cnn."
+            )
 
     def epochs_for(self, rows: int) -> int:
         """Small data needs more passes for the same number of updates, and large data fewer."""
@@ -92,7 +97,7 @@ class Settings:
         return self.epochs or round(min(max(scaled, 2), 8 * self.typical_epochs))
 
 
-_COUNTS = "dimensions window widths filters hidden id_size batch_size epochs patience threads"
+_COUNTS = "dimensions window stride widths filters hidden id_size batch_size epochs patience threads"
 _RANGES: dict[str, tuple[float, float]] = {
     **dict.fromkeys(_COUNTS.split(), (1, math.inf)),
     **dict.fromkeys(["vocabulary", "learning_rate", "adversarial", "l2", "order_weight"], (0, math.inf)),
@@ -110,7 +115,7 @@ _CHOICES: dict[str, tuple[Any, ...]] = {
 }
 
 _OURS = Settings(
-    epsilon=0.5, beta=0.1, anneal=True, batch_size=32, smoothing=0.1, order_weight=0.5, id_dropout=0.2
+    epsilon=0.5, beta=0.1, anneal=True, batch_size=32, smoothing=0.1, order_weight=0.5, id_dropout=0.2, noise=0.03
 )
 _AAN = Settings(
     dimensions=200,
@@ -136,13 +141,14 @@ PRESETS: dict[str, Settings] = {
     "fast": replace(
         _OURS,
         dimensions=128,
-        word_pooler="max",
-        widths=(2,),
-        filters=256,
-        bag=16,
-        learning_rate=6e-3,
+        word_pooler="max-mean",
+        widths=(3,),
+        filters=192,
+        stride=16,
+        learning_rate=3e-3,
+        table_rate=2,
         typical_epochs=6,
-        adversarial=1.4,
+        adversarial=1.25,
         refit=True,
     ),
     "accurate": replace(

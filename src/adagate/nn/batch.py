@@ -8,11 +8,12 @@ import torch
 from jaxtyping import Float, Int
 from torch import Tensor
 
+from adagate.nn.sequences import shortfall
 from adagate.text.corpus import Blocking, Corpus, Ints
 from adagate.text.tokenizer import PADDING_ID
 
 # Each block has a fixed cost in Python, which a little padding is cheaper than.
-_BLOCKING = Blocking(budget=65_536, growth=1.4, margin=12)
+_BLOCKING = Blocking(budget=65_536, growth=1.25, margin=6)
 
 
 class Block(NamedTuple):
@@ -41,6 +42,7 @@ class Batch:
         distinct = np.union1d(corpus.tokens[segments.positions()], [PADDING_ID])
         places = np.zeros(distinct[-1] + 1, np.int64)
         places[distinct] = np.arange(len(distinct))
+        distinct = np.pad(distinct, (0, shortfall(len(distinct), 32)), constant_values=PADDING_ID)
 
         groups = list(_BLOCKING(segments.lengths))
         blocks = []

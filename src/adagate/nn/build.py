@@ -14,7 +14,7 @@ from adagate.nn.evidence import TermCounts
 from adagate.nn.gate import AdaptiveGate
 from adagate.nn.head import Head, Identities
 from adagate.nn.network import Level, Network
-from adagate.nn.paths import Bag, NgramEvidence
+from adagate.nn.paths import NgramEvidence
 from adagate.nn.transformer import Transformer
 from adagate.text.tokenizer import PADDING_ID
 
@@ -32,16 +32,15 @@ def build_network(settings: Settings, *, vectors: Tensor, prior: Tensor, id_coun
 
     encoder = _encoder(settings.encoder, settings, width, word_ids)
     word_level = Level(encoder, _pooler(settings.word_pooler, settings, encoder.size, labels, attention_ids))
-    bag_size = min(width, max(settings.bag, labels)) if settings.bag else 0
-    features = encoder.size + bag_size + 2 * labels * settings.ngram_evidence
+    features = word_level.size + 2 * labels * settings.ngram_evidence
 
     sentence_level = None
     if settings.segments != "whole":
         encoder = _encoder(settings.sentence_encoder, settings, features, 0)
-        features = encoder.size
         sentence_level = Level(
-            encoder, _pooler(settings.sentence_pooler, settings, features, labels, attention_ids)
+            encoder, _pooler(settings.sentence_pooler, settings, encoder.size, labels, attention_ids)
         )
+        features = sentence_level.size
 
     gate = None
     if identities and identities.statistics_size:
@@ -56,7 +55,6 @@ def build_network(settings: Settings, *, vectors: Tensor, prior: Tensor, id_coun
         term_counts=TermCounts(keys=vocabulary, labels=labels) if settings.word_pooler == "gate" else None,
         identities=identities,
         word_level=word_level,
-        bag=Bag(inputs=width, size=bag_size) if bag_size else None,
         ngrams=NgramEvidence(vocabulary=vocabulary, prior=prior) if settings.ngram_evidence else None,
         sentence_level=sentence_level,
         head=Head(
@@ -70,7 +68,7 @@ def _encoder(name: EncoderName, settings: Settings, inputs: int, ids: int) -> En
         case "none":
             return Unchanged(inputs=inputs)
         case "cnn":
-            return Convolutions(inputs=inputs, widths=settings.widths, filters=settings.filters)
+            return Convolutions(inputs=inputs, widths=settings.widths, filters=settings.filters, stride=settings.stride)
         case "lstm":
             return Lstm(inputs=inputs, hidden=settings.hidden, ids=ids)
         case "transformer":
@@ -83,6 +81,8 @@ def _pooler(name: PoolerName, settings: Settings, size: int, labels: int, ids: i
             return poolers.MeanPooler()
         case "max":
             return poolers.MaxPooler()
+        case "max-mean":
+            return poolers.MaxMeanPooler()
         case "gate":
             return poolers.GateAttention(size=size, labels=labels, epsilon=settings.epsilon)
         case "attention":

@@ -1,6 +1,8 @@
 """Convolutions over word vectors (AGA, eq. 4), computed as sums of table rows."""
 
 from collections.abc import Sequence
+from functools import reduce
+from itertools import repeat
 
 import torch
 import torch.nn.functional as F
@@ -9,6 +11,8 @@ from torch import Tensor, nn
 
 from adagate.nn.encoders import Encoder
 from adagate.nn.sequences import Context, Sequences
+
+_FAR_BELOW_ZERO = -1e4
 
 
 class FilterBank(nn.Module):
@@ -21,47 +25,80 @@ class FilterBank(nn.Module):
         self.bias = nn.Parameter(torch.zeros(filters))
         self.centre = (width - 1) // 2
 
-    def tables(self, rows: Tensor) -> list[Tensor]:
+    def forward(self, sequences: Sequences) -> Float[Tensor, "batch length filters"]:
+        return _sums(self._tables(sequences.rows), self._windows(sequences.positions))
+
+    def maxima(self, sequences: Sequences, stride: int, *, in_bytes: bool) -> Float[Tensor, "batch runs filters"]:
+        """The highest sum in each run of `stride` positions. No sum centred on padding is positive."""
+        tables, windows = self._tables(sequences.rows), self._windows(sequences.positions)
+        tables[self.centre][0] = _just_below_zero(tables, self.centre) if in_bytes else _FAR_BELOW_ZERO
+        if in_bytes:
+            codes, step, offset = _to_bytes(tables)
+            return _pool(_sums(codes, windows), stride)[0].float() * step + offset
+        if not torch.is_grad_enabled():
+            return _pool(_sums(tables, windows), stride)[0]
+        with torch.no_grad():
+            _, places = _pool(_sums(tables, windows), stride)
+        # Only the winning windows have a gradient, so only they are summed again for autograd.
+        winners = [tokens.gather(1, places.flatten(1)).view(-1, places.shape[2]) for tokens in windows]
+        return reduce(torch.add, map(torch.gather, tables, repeat(0), winners)).view(places.shape)
+
+    def _tables(self, rows: Tensor) -> list[Tensor]:
         return [
             torch.addmm(self.bias, rows, tap) if number == self.centre else rows @ tap
             for number, tap in enumerate(self.taps.unbind())
         ]
 
-    def slide(self, tables: list[Tensor], positions: Tensor) -> Tensor:
-        total = F.embedding(positions, tables[self.centre])
-        for number, table in enumerate(tables):
-            if shift := number - self.centre:
-                total = total + F.embedding(F.pad(positions, (-shift, shift)), table)
-        return total
+    def _windows(self, positions: Tensor) -> list[Tensor]:
+        """For each tap, the row that it reads at each position."""
+        length, width = positions.shape[1], len(self.taps)
+        padded = F.pad(positions, (self.centre, width - 1 - self.centre))
+        return [positions if tap == self.centre else padded[:, tap : tap + length] for tap in range(width)]
 
 
 class Convolutions(Encoder):
-    def __init__(self, *, inputs: int, widths: Sequence[int], filters: int) -> None:
+    """With a `stride`, each run of that many positions gives one output: its maximum, filter by filter."""
+
+    def __init__(self, *, inputs: int, widths: Sequence[int], filters: int, stride: int = 1) -> None:
         super().__init__()
-        self.banks = [FilterBank(inputs=inputs, width=width, filters=filters) for width in widths]
-        self.registered = nn.ModuleList(self.banks)
+        self.banks: Sequence[FilterBank] = nn.ModuleList(  # type: ignore[assignment]
+            FilterBank(inputs=inputs, width=width, filters=filters) for width in widths
+        )
         self.size = filters * len(widths)
+        self.stride = stride
+        self._in_bytes = False
 
     def forward(self, sequences: Sequences, context: Context) -> Tensor:
-        maps = [bank.slide(bank.tables(sequences.rows), sequences.positions) for bank in self.banks]
-        return torch.cat(maps, -1).relu()
+        if self.stride == 1:
+            maps = [bank(sequences) for bank in self.banks]
+        else:
+            in_bytes = self._in_bytes and torch.compiler.is_exporting()
+            maps = [bank.maxima(sequences, self.stride, in_bytes=in_bytes) for bank in self.banks]
+        return (torch.cat(maps, -1) if len(maps) > 1 else maps[0]).relu()
 
-    def maxima(self, sequences: Sequences, *, in_bytes: bool) -> Float[Tensor, "batch size"]:
-        """The same as max pooling `forward`, with the ReLU after the pooling and the mask in the table."""
-        maxima = []
-        is_padding = torch.arange(sequences.rows.shape[0], device=sequences.rows.device)[:, None] == 0
-        for bank in self.banks:
-            tables = bank.tables(sequences.rows)
-            # A window centred on padding must not be positive, whatever its other taps read.
-            others = [table.detach().amax(0) for number, table in enumerate(tables) if number < bank.centre]
-            floor = -sum(others, torch.zeros_like(tables[0][0]))
-            tables[bank.centre] = torch.where(is_padding, floor, tables[bank.centre])
-            if in_bytes:
-                codes, step, offset = _to_bytes(tables)
-                maxima.append(bank.slide(codes, sequences.positions).amax(1).float() * step + offset)
-            else:
-                maxima.append(_max_over_time(bank.slide(tables, sequences.positions)))
-        return torch.cat(maxima, -1).relu()
+    def quantize(self) -> None:
+        self._in_bytes = True
+
+
+def _sums(tables: list[Tensor], windows: list[Tensor]) -> Tensor:
+    return reduce(Tensor.add_, map(F.embedding, windows, tables))
+
+
+def _pool(sums: Float[Tensor, "batch length size"], stride: int) -> list[Tensor]:
+    """The maxima and, in training, where they are."""
+    # Seen as an image with its channels last, which both torch and onnxruntime pool without a copy.
+    image = sums[:, None].permute(0, 3, 1, 2)
+    if torch.compiler.is_exporting():
+        pooled = [F.max_pool2d(image, (1, stride), ceil_mode=True)]
+    else:
+        pooled = F.max_pool2d(image, (1, stride), ceil_mode=True, return_indices=True)
+    return [part.permute(0, 2, 3, 1).squeeze(1) for part in pooled]
+
+
+def _just_below_zero(tables: list[Tensor], centre: int) -> Tensor:
+    """Low enough to outweigh the taps that still read words, and rounding, without wasting a byte's range."""
+    rounding = sum(table.amax(0) - table.amin(0) for table in tables) * len(tables) / 255
+    return -torch.as_tensor(sum(table.amax(0) for table in tables[:centre]) + rounding)
 
 
 def _to_bytes(tables: list[Tensor]) -> tuple[list[Tensor], Tensor, Tensor]:
@@ -72,10 +109,3 @@ def _to_bytes(tables: list[Tensor]) -> tuple[list[Tensor], Tensor, Tensor]:
     step = (highest - offset).clamp(min=1e-6) / (255 - len(tables))
     codes = [((table - low) / step).round().to(torch.uint8) for table, low in zip(tables, lows, strict=True)]
     return codes, step, offset
-
-
-def _max_over_time(sums: Float[Tensor, "batch length size"]) -> Float[Tensor, "batch size"]:
-    if not sums.requires_grad:
-        return sums.amax(1)
-    # The one maximum that is vectorised together with its gradient.
-    return F.adaptive_max_pool2d(sums[:, None].permute(0, 3, 1, 2), 1).flatten(1)

@@ -6,16 +6,20 @@ from jaxtyping import Float
 from torch import Tensor, nn
 from torch._higher_order_ops.scan import scan
 
-from adagate.nn.sequences import Context, Sequences
+from adagate.nn.sequences import Context, Sequences, shortfall
 
 
 class Encoder(nn.Module):
     """Its output at padded positions is finite but arbitrary, and no real position depends on padding."""
 
     size: int
+    stride = 1  # input positions for each output
 
     def forward(self, sequences: Sequences, context: Context) -> Float[Tensor, "batch length size"]:
         raise NotImplementedError
+
+    def quantize(self) -> None:
+        """Trade a little precision for speed in the exported graph, where the encoder can."""
 
 
 class Unchanged(Encoder):
@@ -41,11 +45,15 @@ class Lstm(Encoder):
         ids = context.ids if self.reads_ids else None
         if torch.compiler.is_exporting():
             return self._scan_table(sequences, ids).transpose(0, 1)
-        steps = F.embedding(sequences.positions.T, sequences.rows)
+        count, length = sequences.positions.shape
+        more_rows, more_steps = shortfall(count, 16), shortfall(length, 2)
+        positions = F.pad(sequences.positions, (0, more_steps, 0, more_rows))
+        steps = F.embedding(positions.T, sequences.rows)
         if ids is not None:
-            steps = torch.cat([steps, ids.to(steps.dtype).expand(len(steps), -1, -1)], -1)
+            ids = F.pad(ids, (0, 0, 0, more_rows)).to(steps.dtype)
+            steps = torch.cat([steps, ids.expand(len(steps), -1, -1)], -1)
         states: Tensor = self.lstm(steps)[0]
-        return states.transpose(0, 1)
+        return states[:length, :count].transpose(0, 1)
 
     def _scan_table(self, sequences: Sequences, ids: Tensor | None) -> Tensor:
         """torch's recurrence with the input weights as a table, which ONNX's own LSTM cannot take."""

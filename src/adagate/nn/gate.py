@@ -33,9 +33,13 @@ class AdaptiveGate(nn.Module):
     def forward(
         self, features: Float[Tensor, "*batch features"], statistics: Float[Tensor, "*batch statistics"]
     ) -> Float[Tensor, "*batch size"]:
+        return self.with_valve(features, statistics)[0]
+
+    def with_valve(self, features: Tensor, statistics: Tensor) -> tuple[Tensor, Tensor]:
+        """The gated features, and what the valve passed for each."""
         semantic: Tensor = self.project_features(features)
-        statistical: Tensor = self.project_statistics(statistics)
-        return torch.addcmul(semantic.relu(), valve(semantic.sigmoid(), self.epsilon), statistical)
+        passed = valve(semantic.sigmoid(), self.epsilon)
+        return semantic.relu() + passed * self.project_statistics(statistics), passed
 
     def extra_repr(self) -> str:
         return f"epsilon={self.epsilon}"

@@ -6,14 +6,13 @@ from jaxtyping import Float, Int
 from torch import Tensor, nn
 
 from adagate.nn.batch import Batch
-from adagate.nn.convolutions import Convolutions
 from adagate.nn.embeddings import Table
 from adagate.nn.encoders import Encoder
 from adagate.nn.evidence import TermCounts
 from adagate.nn.head import Head, Identities
-from adagate.nn.paths import Bag, NgramEvidence
-from adagate.nn.poolers import MaxPooler, Pooler
-from adagate.nn.sequences import Context, Sequences
+from adagate.nn.paths import NgramEvidence
+from adagate.nn.poolers import Pooler
+from adagate.nn.sequences import Context, Sequences, Trace
 
 
 class Level(nn.Module):
@@ -23,12 +22,11 @@ class Level(nn.Module):
         super().__init__()
         self.encoder = encoder
         self.pooler = pooler
-        self.quantized = False
+        self.size = encoder.size * pooler.outputs
 
     def forward(self, sequences: Sequences, context: Context) -> Float[Tensor, "batch size"]:
-        if isinstance(self.encoder, Convolutions) and isinstance(self.pooler, MaxPooler):
-            return self.encoder.maxima(sequences, in_bytes=self.quantized and torch.compiler.is_exporting())
-        pooled: Tensor = self.pooler(self.encoder(sequences, context), sequences.mask, context)
+        mask = sequences.mask[:, :: self.encoder.stride]
+        pooled: Tensor = self.pooler(self.encoder(sequences, context), mask, context)
         return pooled
 
 
@@ -45,7 +43,6 @@ class Network(nn.Module):
         term_counts: TermCounts | None,
         identities: Identities | None,
         word_level: Level,
-        bag: Bag | None,
         ngrams: NgramEvidence | None,
         sentence_level: Level | None,
         head: Head,
@@ -55,7 +52,6 @@ class Network(nn.Module):
         self.term_counts = term_counts
         self.identities = identities
         self.word_level = word_level
-        self.bag = bag
         self.ngrams = ngrams
         self.sentence_level = sentence_level
         self.head = head
@@ -75,23 +71,27 @@ class Network(nn.Module):
         return self.read_documents(torch.cat(segments), batch.segments, batch.counts, batch.ids, batch.own)
 
     def read_segments(
-        self, words: Sequences, tokens: Int[Tensor, "batch length"], ids: Tensor, own=None
+        self, words: Sequences, tokens: Int[Tensor, "batch length"], ids: Tensor, own=None, trace: Trace = None
     ) -> Float[Tensor, "batch size"]:
         statistics = None if self.term_counts is None else self.term_counts(tokens)
-        features = [self.word_level(words, Context(self._id_vectors(ids), statistics))]
-        if self.bag is not None:
-            features.append(self.bag(words))
+        features: Tensor = self.word_level(words, Context(self._id_vectors(ids), statistics, trace))
         if self.ngrams is not None:
-            features.append(self.ngrams(tokens, words.mask, own))
-        return torch.cat(features, -1)
+            return torch.cat([features, self.ngrams(tokens, words.mask, own)], -1)
+        return features
 
     def read_documents(
-        self, vectors: Tensor, segments: Tensor, counts: Tensor, ids: Tensor, own: Tensor | None = None
+        self,
+        vectors: Tensor,
+        segments: Tensor,
+        counts: Tensor,
+        ids: Tensor,
+        own: Tensor | None = None,
+        trace: Trace = None,
     ) -> Float[Tensor, "batch labels"]:
         if self.sentence_level is None:
             return self.score(vectors[segments[:, 0] - 1], ids, own)
         sequences = Sequences.of(F.pad(vectors, (0, 0, 1, 0)), segments, counts)
-        return self.score(self.sentence_level(sequences, Context(self._id_vectors(ids))), ids, own)
+        return self.score(self.sentence_level(sequences, Context(self._id_vectors(ids), None, trace)), ids, own)
 
     def score(
         self, features: Tensor, ids: Tensor, own: Tensor | None = None
@@ -102,7 +102,7 @@ class Network(nn.Module):
 
     def quantize(self) -> None:
         self.words.quantize()
-        self.word_level.quantized = True
+        self.word_level.encoder.quantize()
 
     def _id_vectors(self, ids: Tensor) -> Tensor | None:
         return None if self.identities is None else self.identities(ids)

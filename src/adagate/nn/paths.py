@@ -10,18 +10,6 @@ from adagate.nn.sequences import Sequences
 from adagate.text.statistics import pair_buckets
 
 
-class Bag(nn.Module):
-    """A narrow projection of the summed word vectors: it counts what max pooling only detects."""
-
-    def __init__(self, *, inputs: int, size: int) -> None:
-        super().__init__()
-        self.project = nn.Linear(inputs, size, bias=False)  # with no bias, padding adds nothing
-
-    def forward(self, words: Sequences) -> Float[Tensor, "batch size"]:
-        total = F.embedding(words.positions, self.project(words.rows)).sum(1)
-        return total * words.lengths[:, None].to(total.dtype).rsqrt()
-
-
 class NgramEvidence(nn.Module):
     def __init__(self, *, vocabulary, prior):
         super().__init__()

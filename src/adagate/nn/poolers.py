@@ -28,6 +28,8 @@ def _dot(states: States, vector: Float[Tensor, "batch size"]) -> Weights:
 
 
 class Pooler(nn.Module):
+    outputs = 1  # for each feature
+
     def forward(self, states: States, mask: Mask, context: Context) -> Float[Tensor, "batch size"]:
         raise NotImplementedError
 
@@ -39,7 +41,20 @@ class MeanPooler(Pooler):
 
 class MaxPooler(Pooler):
     def forward(self, states: States, mask: Mask, context: Context) -> Tensor:
-        return (states + _penalty(mask, states)[..., None]).max(1).values
+        return (states + _penalty(mask, states)[..., None]).amax(1)
+
+
+class MaxMeanPooler(Pooler):
+    """The maximum detects a feature, and the mean tells how much of the text has it."""
+
+    outputs = 2
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts = nn.ModuleList([MaxPooler(), MeanPooler()])
+
+    def forward(self, states: States, mask: Mask, context: Context) -> Tensor:
+        return torch.cat([pooler(states, mask, context) for pooler in self.parts], -1)
 
 
 class GateAttention(Pooler):
@@ -50,8 +65,10 @@ class GateAttention(Pooler):
         self.gate = AdaptiveGate(features=size, statistics=labels, epsilon=epsilon)
 
     def forward(self, states: States, mask: Mask, context: Context) -> Tensor:
-        gated: Tensor = self.gate(states, context.statistics)
+        assert context.statistics is not None
+        gated, passed = self.gate.with_valve(states, context.statistics)
         alpha = (gated + _penalty(mask, gated)[..., None]).softmax(1)
+        context.show(attention=alpha, valve=passed, tcol=context.statistics)
         return (alpha * states).sum(1)
 
 
@@ -73,7 +90,9 @@ class Attention(Pooler):
         return (scores + _penalty(mask, scores)).softmax(1)
 
     def forward(self, states: States, mask: Mask, context: Context) -> Tensor:
-        return _weighted_sum(self.weights(states, mask, context), states)
+        weights = self.weights(states, mask, context)
+        context.show(attention=weights)
+        return _weighted_sum(weights, states)
 
 
 class UserProductAttention(Attention):

@@ -8,6 +8,8 @@ import torch.nn.functional as F
 from jaxtyping import Bool, Float, Int
 from torch import Tensor
 
+Trace = dict[str, Tensor] | None
+
 
 class Sequences(NamedTuple):
     """Padded sequences of vectors, as an index into `rows`. Padding points at row 0, which is zeros.
@@ -36,6 +38,17 @@ class Context(NamedTuple):
 
     ids: Float[Tensor, "batch ids"] | None = None  # the user's and the product's vectors, joined
     statistics: Float[Tensor, "batch length labels"] | None = None
+    trace: Trace = None
+
+    def show(self, **quantities: Tensor) -> None:
+        """Make quantities that explanations show into outputs of the exported graph."""
+        if self.trace is not None:
+            self.trace.update(quantities)
+
+
+def shortfall(size: int, step: int) -> int:
+    """What to add to `size` so that sizes repeat: oneDNN compiles a kernel for each new shape."""
+    return -size % max(step, 2 ** (size.bit_length() - 4))
 
 
 def look_up(table: Tensor, index: Tensor, layer: Callable[[Tensor], Tensor]) -> Tensor:

@@ -21,7 +21,8 @@ class Transformer(Encoder):
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         hub.fetch(source, "config.json")
-        self.model = transformers.AutoModel.from_pretrained(source, dtype=torch.float32, use_safetensors=True)
+        # On a CPU, the fused attention's gradient is several times slower than the plain one's.
+        self.model = transformers.AutoModel.from_pretrained(source, dtype=torch.float32, attn_implementation="eager", use_safetensors=True)
         tokenizer = tokenizers.Tokenizer.from_file(str(hub.fetch(source, "tokenizer.json")))
         tokenizer.no_padding()
         markers = tokenizer.encode("").ids

@@ -14,6 +14,9 @@ from adagate.text.corpus import Blocking, Corpus, Floats, Ints, Spans
 # Small enough for a block's activations to stay in the processor's cache.
 _BLOCKING = Blocking(budget=2048, growth=1.1, margin=2)
 _EXACT_BLOCKING = Blocking(budget=1024, growth=1, margin=0)
+_FIRST = np.zeros(1, np.int64)
+
+Inputs = dict[str, Any]
 
 
 def available_cores() -> int:
@@ -36,11 +39,11 @@ class Graph:
             raise ModelFileError(
                 f"The model's graph cannot be loaded ({error}). Train a new model."
             ) from error
-        self._outputs = [output.name for output in self._session.get_outputs()]
+        self.traced = [output.name for output in self._session.get_outputs()[1:]]
         self._inputs = [given.name for given in self._session.get_inputs()]
 
-    def __call__(self, **inputs: Any) -> Floats:
-        result: Floats = self._session.run(self._outputs, {name: inputs[name] for name in self._inputs})[0]
+    def __call__(self, inputs: Inputs, output: str = "result") -> Floats:
+        result: Floats = self._session.run([output], {name: inputs[name] for name in self._inputs})[0]
         return result
 
 
@@ -54,26 +57,41 @@ class Graphs:
 
     def logits(self, corpus: Corpus, ids: Ints) -> Floats:
         """Scores for documents that each have at least one token."""
-        segment_ids = ids[corpus.documents.owners()] if self._upper else ids
-
-        def read_words(rows: Ints) -> Floats:
-            block = corpus.segments[rows]
-            tokens = block.padded(corpus.tokens).astype(np.int64)
-            return self._words(tokens=tokens, lengths=block.lengths, ids=segment_ids[rows])
-
-        vectors = self._by_block(read_words, self._blocking, corpus.segments.lengths)
+        vectors = self._read_words(corpus, ids)
         if not self._upper:
             return vectors
 
-        def read_segments(rows: Ints) -> Floats:
-            block = corpus.documents[rows]
-            own = vectors[block.positions()]
-            segments = Spans.consecutive(block.lengths).padded(np.arange(1, len(own) + 1))
-            return self._upper[0](vectors=own, segments=segments, lengths=block.lengths, ids=ids[rows])
+        def read(rows: Ints) -> Floats:
+            return self._upper[0](_segment_inputs(corpus.documents[rows], vectors, ids[rows]))
 
-        return self._by_block(read_segments, _BLOCKING, corpus.documents.lengths)
+        return self._by_block(read, _BLOCKING, corpus.documents.lengths)
+
+    def trace(self, corpus: Corpus, ids: Ints) -> dict[str, Floats]:
+        """The papers' quantities that this model has, for each token or segment of a small corpus in turn."""
+        trace = {}
+        segments, owners = corpus.segments, corpus.documents.owners()
+        for name in self._words.traced if len(segments) else ():
+            blocks = (_word_inputs(corpus.tokens, segments[n : n + 1], ids[[row]]) for n, row in enumerate(owners))
+            values = np.concatenate([self._words(block, name)[0] for block in blocks])
+            by_channel = values.reshape(len(values), -1)
+            trace[name] = values if name == "tcol" else (by_channel > 0 if name == "valve" else by_channel).mean(1)
+        if len(segments) and self._upper and self._upper[0].traced:
+            inputs = _segment_inputs(corpus.documents, self._read_words(corpus, ids), ids)
+            is_real = np.arange(inputs["tokens"].shape[1]) < inputs["lengths"][:, None]
+            trace["segment_attention"] = self._upper[0](inputs, "attention")[is_real]
+        return trace
+
+    def _read_words(self, corpus: Corpus, ids: Ints) -> Floats:
+        ids = ids[corpus.documents.owners()] if self._upper else ids
+
+        def read(rows: Ints) -> Floats:
+            return self._words(_word_inputs(corpus.tokens, corpus.segments[rows], ids[rows]))
+
+        return self._by_block(read, self._blocking, corpus.segments.lengths)
 
     def _by_block(self, run: Callable[[Ints], Floats], blocking: Blocking, lengths: Ints) -> Floats:
+        if len(lengths) == 1:
+            return run(_FIRST)
         blocks = list(blocking(lengths))
         if self._threads > 1 and len(blocks) > self._threads:
             with ThreadPoolExecutor(self._threads) as pool:
@@ -84,3 +102,13 @@ class Graphs:
         in_order = np.empty_like(stacked)
         in_order[np.concatenate(blocks)] = stacked
         return in_order
+
+
+def _word_inputs(tokens: Ints, segments: Spans, ids: Ints) -> Inputs:
+    return {"tokens": segments.padded(tokens).astype(np.int64), "lengths": segments.lengths, "ids": ids}
+
+
+def _segment_inputs(documents: Spans, vectors: Floats, ids: Ints) -> Inputs:
+    own = vectors[documents.positions()]
+    numbers = np.arange(1, len(own) + 1)
+    return _word_inputs(numbers, Spans.consecutive(documents.lengths), ids) | {"vectors": own}

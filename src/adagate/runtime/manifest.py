@@ -17,6 +17,7 @@ class Manifest:
     prior: list[float]
     temperature: float
     thresholds: list[float] | None  # for each label, when the task is multi-label
+    precision_curve: list[list[float]]  # threshold, precision and coverage on the held-out rows
     pipeline: Pipeline
     segments: Segmenting
     window: int

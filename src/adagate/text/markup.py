@@ -13,7 +13,7 @@ _BREAKING = (
     "blockquote|body|br|dd|div|dl|dt|h[1-6]|head|hr|html|li|ol|p|pre|table|tbody|td|th|thead|title|tr|ul"
 )
 _INLINE = "a|b|center|code|em|font|i|img|link|meta|small|span|strong|sub|sup|u"
-_MARKUP = re.compile(
+MARKUP = re.compile(
     rf"<(?:(?P<breaking>/?(?:{_BREAKING})(?:[\s/][^<>]*)?>)"
     rf"|/?(?:{_INLINE})(?:\s[^<>=]*=[^<>]*|\s*/?)>"
     r"|!--[^<>]*-->|!doctype[^<>]*>|(?:script|style)\b[^<>]*>[^<]*</(?:script|style)>)"
@@ -29,7 +29,7 @@ def _replacement(match: re.Match[str]) -> str:
 
 
 def strip_markup(texts: Sequence[str]) -> list[str]:
-    return [_MARKUP.sub(_replacement, text) if "<" in text or "&" in text else text for text in texts]
+    return [MARKUP.sub(_replacement, text) if "<" in text or "&" in text else text for text in texts]
 
 
 def source_spans(text: str) -> tuple[Ints, Ints]:
@@ -37,7 +37,7 @@ def source_spans(text: str) -> tuple[Ints, Ints]:
     starts: list[int] = []
     ends: list[int] = []
     position = 0
-    for match in _MARKUP.finditer(text):
+    for match in MARKUP.finditer(text):
         size = len(_replacement(match))
         starts += [*range(position, match.start()), *[match.start()] * size]
         ends += [*range(position + 1, match.start() + 1), *[match.end()] * size]

@@ -12,7 +12,7 @@ Spec = dict[str, Any]
 RESERVED = ("[ padding ]", "[ unknown ]")
 
 _LOWERCASE = {"type": "Lowercase"}
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 ENGLISH_WORDS: Spec = {
     "normalizer": {
@@ -30,7 +30,7 @@ ANY_WORDS: Spec = {
     "normalizer": {"type": "Sequence", "normalizers": [{"type": "NFKC"}, _LOWERCASE]},
     "pre_tokenizer": {
         "type": "Split",
-        "pattern": {"Regex": rf"[\p{{L}}\p{{M}}\p{{N}}&&[^{_UNSPACED}]]+|\S"},
+        "pattern": {"Regex": rf"[\p{{L}}\p{{M}}\p{{N}}&&[^{UNSPACED}]]+|\S"},
         "behavior": "Removed",
         "invert": True,
     },

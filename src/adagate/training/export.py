@@ -2,7 +2,6 @@
 
 import logging
 import warnings
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -22,46 +21,50 @@ _EXACT_TOLERANCE = 1e-3
 _QUANTIZED_TOLERANCE = 3e-2
 
 
-class _Words(nn.Module):
+class _Stage(nn.Module):
+    """One graph. Its first output is the result, and the others are for explanations."""
+
     def __init__(self, network: Network) -> None:
         super().__init__()
         self.network = network
 
-    def forward(self, tokens: Tensor, lengths: Tensor, ids: Tensor) -> Tensor:
+    def forward(
+        self, tokens: Tensor, lengths: Tensor, ids: Tensor, vectors: Tensor | None = None
+    ) -> dict[str, Tensor]:
         network = self.network
+        trace: dict[str, Tensor] = {}
+        if vectors is not None:
+            return {"result": network.read_documents(vectors, tokens, lengths, ids, trace=trace)} | trace
         words = Sequences.of(network.words.matrix(), tokens, lengths)
-        vectors = network.read_segments(words, words.positions, ids)
-        return network.score(vectors, ids) if network.sentence_level is None else vectors
-
-
-class _Segments(_Words):
-    def forward(self, vectors: Tensor, segments: Tensor, lengths: Tensor, ids: Tensor) -> Tensor:  # type: ignore[override]
-        return self.network.read_documents(vectors, segments, lengths, ids)
+        result = network.read_segments(words, words.positions, ids, trace=trace)
+        return {"result": network.score(result, ids) if network.sentence_level is None else result} | trace
 
 
 @torch.no_grad()
 def export_graphs(network: Network, roles: int) -> list[bytes]:
-    network.cpu().eval().requires_grad_(False)
+    """The second graph, if any, reads the first one's `vectors`: its tokens are their numbers, from 1."""
+    stage = _Stage(network.cpu().eval().requires_grad_(False)).eval()
     # Sizes of 0 or 1, or equal sizes, would be taken for constants.
-    index, lengths = torch.ones(3, 7, dtype=torch.long), torch.tensor([7, 5, 2])
-    ids = torch.zeros(3, roles, dtype=torch.long)
-    words = {"tokens": index, "lengths": lengths, "ids": ids}
-    graphs = [_export(_Words(network), words)]
+    inputs = {
+        "tokens": torch.ones(3, 71, dtype=torch.long),
+        "lengths": torch.tensor([71, 5, 2]),
+        "ids": torch.zeros(3, roles, dtype=torch.long),
+    }
+    graphs = [_export(stage, inputs)]
     if network.sentence_level is not None:
-        vectors = _Words(network)(**words).repeat(4, 1)
-        inputs = {"vectors": vectors, "segments": index, "lengths": lengths, "ids": ids}
-        graphs.append(_export(_Segments(network), inputs))
+        graphs.append(_export(stage, inputs | {"vectors": stage(**inputs)["result"].repeat(4, 1)}))
     return graphs
 
 
 def _export(stage: nn.Module, inputs: dict[str, Tensor]) -> bytes:
     free = torch.export.Dim.DYNAMIC
-    shapes = {name: {0: free, 1: free} if name in ("tokens", "segments") else {0: free} for name in inputs}
+    shapes = {name: {0: free, 1: free} if name == "tokens" else {0: free} for name in inputs}
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         # Optimising here would fold the tables into the file. onnxruntime does it at load instead.
         program = torch.onnx.export(
-            stage.eval(),
+            stage,
+ output_names=list(stage(**inputs)),
             kwargs=inputs,
             dynamic_shapes=shapes,
             opset_version=21,

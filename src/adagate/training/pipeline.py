@@ -1,8 +1,7 @@
 """From labelled rows to a model, step by step."""
 
 import hashlib
-import time
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +19,7 @@ from adagate.rows import Columns, Rows
 from adagate.runtime.manifest import Manifest
 from adagate.runtime.model import Model
 from adagate.runtime.model_file import ModelFile
-from adagate.runtime.probabilities import decide, probabilities
+from adagate.runtime.probabilities import confidence, decide, precision_curve, probabilities
 from adagate.training.calibration import fit_thresholds
 from adagate.training.checkpoint import Checkpoint
 from adagate.training.dataset import Dataset, prepare
@@ -35,6 +34,7 @@ class Calibration:
     temperature: float = 1.0
     thresholds: list[float] | None = None
     scores: dict[str, Any] | None = None
+    curve: list[list[float]] = field(default_factory=list)
 
 
 def train(
@@ -133,7 +133,10 @@ def _calibrate(trainer: Trainer, data: Dataset) -> Calibration:
         return {name: value for name, value in everything.items() if not isinstance(value, list)}
 
     majority = scores(np.tile(data.prior, (len(chances), 1)))
-    return Calibration(temperature, thresholds, {**scores(chances), "majority": majority})
+    decisions = decide(chances, thresholds)
+    is_right = (decisions == (targets > 0.5)).all(1) if data.task == "multi" else decisions == targets.argmax(1)
+    curve = precision_curve(confidence(chances, decisions), is_right)
+    return Calibration(temperature, thresholds, {**scores(chances), "majority": majority}, curve)
 
 
 def _manifest(
@@ -155,6 +158,7 @@ def _manifest(
         prior=data.prior,
         temperature=calibration.temperature,
         thresholds=calibration.thresholds,
+        precision_curve=calibration.curve,
         pipeline=tokenizer.pipeline,
         segments=tokenizer.segments,
         window=tokenizer.window,
