@@ -18,14 +18,14 @@ os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_CACHE=_EMPTY_HUB_CACHE.name, OMP_NU
 
 import numpy as np  # noqa: E402
 import pytest  # noqa: E402
-import samples  # noqa: E402
 
+import samples  # noqa: E402
 from adagate.cli import main  # noqa: E402
 
 _WIDTH = 16
 _SMALL = ["--filters", 16, "--hidden", 12, "--id-size", 4, "--batch-size", 16, "--threads", 1]
 _QUICK = {
-    "fast": ["--epochs", 8],
+    "fast": ["--epochs", 8, "--learning-rate", 0.03],
     "accurate": ["--epochs", 4, "--learning-rate", 0.03],
     "aga-cnn": ["--epochs", 4, "--learning-rate", 0.02],
     "aga-lstm": ["--epochs", 4, "--learning-rate", 0.02],

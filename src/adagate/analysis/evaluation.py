@@ -18,7 +18,7 @@ from adagate.text.corpus import Ints
 
 
 def evaluate(model: Model, chunks: Iterable[Rows], *, min_confidence: float | None = None) -> dict[str, Any]:
-    """Scores over all labelled rows. `min_confidence` adds the coverage and precision of the answers above it."""
+    """Scores over all labelled rows. `min_confidence` adds the coverage and precision above it."""
     manifest = model.manifest
     tally = (
         _MultiLabelTally(model.labels) if manifest.task == "multi" else _Tally(model.labels, manifest.values)

@@ -31,7 +31,7 @@ _WITHOUT_PANDAS = ("predict", "evaluate", "explain")
 
 
 class _HidePandas:
-    """Where pandas is installed, pyarrow imports it unasked, which can take longer than all the predicting."""
+    """Where pandas is installed, pyarrow imports it unasked, which can take longer than predicting."""
 
     def find_spec(self, name: str, path: object, target: object = None) -> None:
         if name == "pandas":

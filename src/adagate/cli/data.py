@@ -34,6 +34,8 @@ def training_table(args: Namespace) -> tuple[Table, Columns]:
     jobs |= {job: (name,) for job in ("user", "product", "weight") if (name := getattr(columns, job))}
     taken = "; ".join(f"{job}: {', '.join(map(repr, names))}" for job, names in jobs.items())
     note(f"Read {len(table):,} rows of {table.source} ({taken}).")
+    for remark in columns.notes(table):
+        note(remark)
     return table, columns
 
 
@@ -53,8 +55,8 @@ def confidence_threshold(model: Model, args: Namespace) -> float | None:
         found = model.threshold_for(args.precision)
         threshold = found.threshold
         note(
-            f"For a precision of {args.precision:g}, the model abstains below a confidence of {threshold:.3f}. "
-            f"It answered {found.coverage:.0%} of its held-out rows."
+            f"For a precision of {args.precision:g}, the model needs a confidence of {threshold:.3f}. "
+            f"It reached that on {found.coverage:.0%} of its held-out rows."
         )
     return threshold
 
@@ -74,7 +76,7 @@ def _wanted_columns(model: Model, args: Namespace) -> Columns:
 
 
 def _present_columns(columns: Columns, table: Table, args: Namespace, *, labels: bool) -> Columns:
-    """Remembered columns that this table lacks are replaced or left out. Ones named by a flag must be there."""
+    """Remembered columns that the table lacks are replaced or left out. Ones named by a flag must exist."""
     for role, name in columns.roles.items():
         if not getattr(args, role) and not table.has(name):
             note(f"{table.source} has no column {name!r}, so every {role} counts as unknown (see --{role}).")

@@ -15,7 +15,7 @@ _MISTAKES_LISTED = 10
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_model(parser)
-    parser.add_argument("data", metavar="DATA", help="a table of texts and labels, or - for standard input")
+    options.add_labelled_data(parser)
     parser.add_argument("--json", action="store_true", help="print the scores as JSON")
     parser.add_argument(
         "--report", metavar="PAGE.html", help="also write a page with plots and the worst errors"
@@ -66,7 +66,8 @@ def _sections(scores: dict[str, Any]) -> Iterable[str]:
     yield score_table({f"{scores['n']:,} rows": scores})
     if "coverage" in scores:
         right = f", and {scores['precision']:.1%} of those are right" if scores["coverage"] else ""
-        yield f"From a confidence of {scores['threshold']:.3f}, {scores['coverage']:.1%} of rows are answered{right}."
+        answered = f"{scores['coverage']:.1%} of the rows are answered"
+        yield f"From a confidence of {scores['threshold']:.3f}, {answered}{right}."
 
 
 def _confusion(labels: list[str], matrix: list[list[int]]) -> str:

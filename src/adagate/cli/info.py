@@ -33,7 +33,7 @@ def run(args: Namespace) -> None:
         **{role: repr(name) for role, name in columns.roles.items()},
         "vectors": training["vectors"],
         "vocabulary": f"{training['vocabulary']:,} tokens",
-        "training": f"{training['rows']:,} rows, best at epoch {training['best_epoch']} of {training['epochs']}",
+        "training": "{rows:,} rows, best at epoch {best_epoch} of {epochs}".format_map(training),
         "made by": f"adagate {manifest.adagate_version}",
     }
     for name, fact in facts.items():

@@ -12,10 +12,16 @@ def add_model(parser: ArgumentParser) -> None:
 
 
 def add_threads(parser: ArgumentParser) -> None:
-    parser.add_argument("--threads", type=_count, metavar="N", help="cores to use (default: all)")
+    parser.add_argument("--threads", type=count, metavar="N", help="cores to use (default: all)")
 
 
-def add_raw(parser: ArgumentParser) -> None:
+def add_labelled_data(parser: ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help="a table of texts and labels, or - for standard input")
+
+
+def add_table_output(parser: ArgumentParser) -> None:
+    formats = ".csv, .tsv, .json, .jsonl, .parquet or .xlsx (default: CSV on standard output)"
+    parser.add_argument("-o", "--output", default="-", metavar="FILE", help=formats)
     parser.add_argument(
         "--raw", action="store_true", help="in CSV, put no apostrophe before text that looks like a formula"
     )
@@ -95,14 +101,14 @@ def settings_from(args: Namespace) -> Settings:
     )
 
 
-def _count(text: str) -> int:
+def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
     return int(text)
 
 
 def _counts(text: str) -> tuple[int, ...]:
-    return tuple(_count(part.strip()) for part in text.split(","))
+    return tuple(count(part.strip()) for part in text.split(","))
 
 
 def _share(text: str) -> float:

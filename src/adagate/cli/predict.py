@@ -24,11 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="DATA",
         help="a table, or a text on each line (default: stdin)",
     )
-    formats = ".csv, .tsv, .json, .jsonl, .parquet or .xlsx"
-    add("-o", "--output", default="-", metavar="FILE", help=f"{formats} (default: CSV on stdout)")
+    options.add_table_output(parser)
     add("--probabilities", action="store_true", help="add a column for each label's probability")
     options.add_abstention(parser)
-    options.add_raw(parser)
     options.add_threads(parser)
     options.add_input_columns(parser)
 

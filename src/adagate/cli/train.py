@@ -11,7 +11,7 @@ from adagate.files import check_output
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help="a table of texts and labels, or - for standard input")
+    options.add_labelled_data(parser)
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
     parser.add_argument("--dev", metavar="FILE", help="rows to validate on (default: held out of DATA)")
     parser.add_argument("--resume", action="store_true", help="go on from where this command was interrupted")

@@ -1,0 +1,5 @@
+"""adagate for scikit-learn."""
+
+from adagate.estimator.classifier import TextClassifier
+
+__all__ = ["TextClassifier"]
