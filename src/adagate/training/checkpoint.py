@@ -1,8 +1,8 @@
 """Saving the state of a training run as it goes, and picking it up again."""
 
 import io
-import pickle
 import time
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -38,10 +38,14 @@ class Checkpoint:
 
     def _read(self, path: Path) -> dict[str, Any]:
         try:
+            with zipfile.ZipFile(path) as archive:
+                if damaged := archive.testzip():  # torch would load changed weights without a word
+                    raise ValueError(damaged)
             state: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
-        except (RuntimeError, OSError, EOFError, pickle.UnpicklingError) as error:
+            fingerprint = state["fingerprint"]
+        except Exception as error:  # unpickling can fail in nearly any way
             raise AdagateError(f"The checkpoint {path} is damaged. Train without --resume.") from error
-        if state.get("fingerprint") != self._fingerprint:
+        if fingerprint != self._fingerprint:
             raise AdagateError(
                 f"The data or the settings have changed since {path} was saved. "
                 "Repeat the first command exactly, or train without --resume."
