@@ -9,6 +9,7 @@ from typing import Literal
 Label = str | int | float | bool
 Task = Literal["single", "ordinal", "multi"]
 
+_ODD_SHARE = 0.2
 _NUMBER = re.compile(r"[-+]?\d{1,15}([.,]\d{1,2})?", re.ASCII)
 _WHOLE_WITH_ZEROS = re.compile(r"([-+]?\d+)[.,]00?", re.ASCII)
 
@@ -22,7 +23,7 @@ def tidy(label: Label) -> str:
 
 def identity(label: Label) -> str:
     """Equal for spellings of one label."""
-    text = tidy(label).casefold()
+    text = tidy(unicodedata.normalize("NFKC", str(label))).casefold()
     return text.replace(",", ".") if _NUMBER.fullmatch(text) else text
 
 
@@ -44,6 +45,25 @@ def distinct_labels(cells: Iterable[Label]) -> tuple[list[Label], list[list[str]
     values = numeric_values(labels)
     labels.sort(key=dict(zip(labels, values, strict=True)).__getitem__ if values else str)
     return labels, [[str(label) for label in group] for group in spellings.values() if len(group) > 1]
+
+
+def odd_labels(cells: Sequence[Label]) -> set[str]:
+    """The identities of the few that do not fit in: one of a kind, or words among ratings."""
+    counts: Counter[str] = Counter()
+    for cell, count in Counter(cells).items():
+        counts[identity(cell)] += count
+    del counts[""]
+    words = {label for label in counts if not _NUMBER.fullmatch(label)}
+    kinds = [
+        {label for label in counts if counts[label] == 1},
+        words if len(counts) - len(words) > 2 else set(),
+    ]
+    return {
+        label
+        for kind in kinds
+        if sum(map(counts.__getitem__, kind)) <= _ODD_SHARE * len(cells)
+        for label in kind
+    }
 
 
 def label_numbers(cells: Sequence[Label], labels: Sequence[Label]) -> list[int]:

@@ -7,8 +7,9 @@ from typing import Self
 
 from adagate.config import LABEL_DELIMITER
 from adagate.errors import DataError
-from adagate.labels import Label, identity
+from adagate.labels import Label, identity, odd_labels
 from adagate.tables import Table, guess_label, guess_text
+from adagate.tables.table import listing, note_on_rows
 
 _FLAGS = {"1": True, "true": True, "yes": True, "x": True, "0": False, "false": False, "no": False, "": False}
 
@@ -84,6 +85,16 @@ class Columns:
             self.multi_label,
         )
 
+    def notes(self, table: Table) -> list[str]:
+        """Points out rows that may not be data: a total, a second header, `#N/A` or a typing slip."""
+        if self.multi_label:
+            return []
+        cells = table.strings(self.label[0])
+        odd = odd_labels(cells)
+        spellings = dict.fromkeys(cell for cell in dict.fromkeys(cells) if identity(cell) in odd)
+        rows = table.row_numbers[[cell in spellings for cell in cells]].tolist()
+        return note_on_rows(table.source, rows, f"check the unusual label {listing(list(spellings), 3)}")
+
     def _guess_labels(self, table: Table, taken: list[str]) -> tuple[str, ...]:
         if self.multi_label:
             flags = [name for name in table.names if name not in taken and _holds_flags(table, name)]
@@ -98,7 +109,8 @@ class Columns:
         if LABEL_DELIMITER not in cells and (other := next((mark for mark in ",;" if mark in cells), None)):
             raise DataError(
                 f"{table.source}: the labels in {self.label[0]!r} hold {other!r} but no {LABEL_DELIMITER!r}. "
-                f"Pass --delimiter '{other}' to split at it, or --delimiter '{LABEL_DELIMITER}' to keep them whole."
+                f"Pass --delimiter '{other}' to split at it, "
+                f"or --delimiter '{LABEL_DELIMITER}' to keep them whole."
             )
 
     def _labels(self, table: Table) -> list[list[str]]:

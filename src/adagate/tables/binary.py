@@ -68,9 +68,12 @@ def _visible_sheets(source: str, file: BinaryIO) -> dict[str, list[list[str]]]:
         for entry in workbook.sheets_metadata:
             if entry.visible != SheetVisibleEnum.Visible or entry.typ != SheetTypeEnum.WorkSheet:
                 continue
-            sheet = workbook.get_sheet_by_name(entry.name)
-            limits.check_columns(source, sheet.width)
-            if sheet.start:
+            sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=False)
+            if sheet.start and sheet.end:
+                limits.check_columns(source, sheet.width)
+                limits.check_cells(
+                    f"{source}, sheet {entry.name!r}", rows=sheet.end[0] + 1, columns=sheet.end[1] + 1
+                )
                 # Rows above the first cell are kept for the row numbers' sake; columns to its left are not.
                 rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 sheets[entry.name] = [[_cell_text(cell) for cell in row[sheet.start[1] :]] for row in rows]

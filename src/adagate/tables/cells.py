@@ -28,7 +28,7 @@ def kind_of(value: object) -> str:
 
 
 def type_for(kinds: set[str]) -> pa.DataType:
-    """The Arrow type that holds values of these kinds exactly: JSON text, unless they are of one plain kind."""
+    """The Arrow type that holds these kinds exactly: JSON text, unless there is just one plain kind."""
     first, *others = kinds - {"NoneType"} or {"str"}
     return pa.json_() if others else _PLAIN_TYPES.get(first, pa.json_())
 

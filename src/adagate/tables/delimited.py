@@ -68,9 +68,10 @@ class _Parser:
 
     def _rewrite(self, row: Row, number: int) -> str:
         width = len(self._names)
+        limits.check_columns(f"{self._source}, row {number}", len(row.cells))
         if extra := [cell for cell in row.cells[width:] if cell.strip()]:
             raise DataError(
-                f"{self._source}, row {number} has {len(row.cells)} cells, but the table has {width} columns: "
+                f"{self._source}, row {number} has {len(row.cells)} cells, but there are {width} columns: "
                 f"{listing(extra, 1)} comes after the last one, {self._names[-1]!r}. Put quotes around text "
                 f"that contains {self._dialect.delimiter!r}, or add a column to the header."
             )
@@ -87,8 +88,7 @@ class _Parser:
         delimiter = self._dialect.delimiter
         if delimiter == NO_DELIMITER:
             delimiter = self._unused_delimiter(text)
-        # The mark is for pyarrow to strip, so that it leaves one at the start of a text alone.
-        data = b"\xef\xbb\xbf" + text.encode()
+        data = text.encode()
         return pyarrow.csv.read_csv(
             pa.py_buffer(data),
             pyarrow.csv.ReadOptions(column_names=self._names, use_threads=False, block_size=len(data) + 1),

@@ -64,12 +64,16 @@ class Dialect:
             if self.delimiter == "\t":  # a tab inside a text is rarer than a stray quote
                 return self._split(text, start, self._bare)
             row.remark = _SWALLOWING
-        elif row.remark or (width and len(row.cells) != width):
+        elif row.remark or (width and len(row.cells) != width and self._may_be_misquoted(written)):
             # Tab-separated files are mostly written with no quoting at all.
             patterns = (self._bare, self._loose) if self.delimiter == "\t" else (self._loose, self._bare)
             readings = (self._split(text, start, pattern) for pattern in patterns)
             return next((other for other in readings if width in (None, len(other.cells))), row)
         return row
+
+    def _may_be_misquoted(self, written: str) -> bool:
+        """A well-quoted line with too few cells, such as `"Good, really"`, means what it says."""
+        return self.delimiter == "\t" or len(split_lines(written)) > 1
 
     def _lines_look_like_rows(self, written: str, width: int) -> bool:
         lines = split_lines(written)

@@ -36,10 +36,14 @@ def excel_writer(file: BinaryIO) -> Iterator[Callable[[pa.Table], None]]:
     # The rows wait on disk, but the zip is built in memory: XlsxWriter cannot clean up after a full disk.
     packed = io.BytesIO()
     with tempfile.TemporaryDirectory() as scratch:
-        with xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch}) as workbook:
-            sheet = workbook.add_worksheet()
-            yield write
-        file.write(packed.getbuffer())
+        workbook = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
+        sheet = workbook.add_worksheet()
+        yield write
+        try:
+            workbook.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None  # the OSError that it wraps
+    file.write(packed.getbuffer())
 
 
 def _write_row(sheet: Any, index: int, names: Sequence[str], row: Sequence[object]) -> None:

@@ -24,7 +24,11 @@ def guess_text(table: Table, *, exclude: Iterable[str] = ()) -> str:
         return named[0]
     # Counting each value once keeps a long label from passing for a text.
     letters = {name: sum(map(str.isalpha, "".join(set(cells)))) for name, cells in columns.items()}
-    prose = [name for name in named or columns if letters[name] and not _is_bookkeeping(name, columns[name])]
+    prose = [
+        name
+        for name in named or columns
+        if letters[name] and not _is_bookkeeping(name, columns[name]) and not _named([name], LABEL_NAMES)
+    ]
     longest = [
         name for name in prose if _CLEARLY_LONGER * letters[name] > max(map(letters.__getitem__, prose))
     ]

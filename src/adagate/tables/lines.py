@@ -24,7 +24,8 @@ def read_plain(source: str, blocks: Iterable[str], name: str) -> Iterator[Table]
 
 def is_fasttext(head: str) -> bool:
     first_line = re.search(r"\S[^\r\n]*", head)
-    return bool(first_line and _FASTTEXT_LABEL.search(first_line[0]))
+    label = _FASTTEXT_LABEL.search(first_line[0]) if first_line else None
+    return bool(label and not re.search("[,;].", label[1]))  # `__label__a,some text` is CSV
 
 
 def read_fasttext(source: str, blocks: Iterable[str]) -> Iterator[Table]:

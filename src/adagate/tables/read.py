@@ -27,6 +27,7 @@ from adagate.tables.table import Table
 
 _PARQUET_START = b"PAR1\x15"
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JSON_LINES = (".jsonl", ".ndjson")
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*"[^"]*"\s*,')
 
 
@@ -76,10 +77,8 @@ def _read_file(source: str, file: BinaryIO, suffix: str, expected: Sequence[str]
         encoding = streams.detect_encoding(head)
         chunks = _read_text(source, blocks, encoding, suffix, expected)
         first = next(chunks)
-        if not encoding.startswith("utf"):
-            note = f"{source} was read as {encoding}. If letters look wrong, save it as UTF-8."
-            first = replace(first, notes=(note, *first.notes))
-        yield from chain([first], chunks)
+        yield replace(first, notes=(*streams.note_on_encoding(source, encoding), *first.notes))
+        yield from chunks
 
 
 def _read_text(
@@ -89,18 +88,18 @@ def _read_text(
     may_be_plain = suffix not in (".csv", ".tsv")
     rest = filter(None, streams.text_blocks(source, data, encoding))
     head = next(rest, "")
+    delimiter, head = split_excel_hint(head)
     blocks = chain([head], rest)
-    if not head.strip() and suffix not in ("", ".txt", ".jsonl", ".ndjson"):
+    if not head.strip() and (delimiter or suffix not in ("", ".txt", *_JSON_LINES)):
         raise DataError(f"{source} is empty. Check that it was saved.")
     if suffix == ".ss":
         return lines.read_ss(source, blocks)
-    if suffix in (".jsonl", ".ndjson") or records.is_json_lines(head):
+    if records.is_json_lines(head) or (suffix in _JSON_LINES and not head.lstrip().startswith("[")):
         return records.read_json_lines(source, blocks, text_name)
-    if suffix == ".json" or (suffix == "" and _JSON_START.match(head)):
+    if suffix in (".json", *_JSON_LINES) or (suffix == "" and _JSON_START.match(head)):
         return records.read_json(source, _whole(source, map(str.encode, blocks)).decode(), text_name)
     if lines.is_fasttext(head):
         return lines.read_fasttext(source, blocks)
-    delimiter, head = split_excel_hint(head)
     layout = find_layout(head, expected, delimiter)
     if may_be_plain and not delimiter and not is_table(layout, expected):
         return lines.read_plain(source, blocks, text_name)

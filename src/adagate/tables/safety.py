@@ -17,8 +17,14 @@ def printable(text: str) -> str:
 
 def guard_formulas(strings: pa.ChunkedArray) -> pa.ChunkedArray:
     """Put an apostrophe before text that a spreadsheet would run. Signed numbers are left alone."""
-    risky = pc.match_substring_regex(strings, _FORMULA)
+    # A look at the first character clears nearly every cell, at a fraction of a regular expression's cost.
+    starts = pc.binary_slice(strings.cast(pa.binary()), 0, 1)
+    is_suspect = pc.is_in(starts, pa.array([bytes([byte]) for byte in b"=+-@ \t\r\n\f"])).combine_chunks()
+    suspects = strings.filter(is_suspect).combine_chunks()
+    risky = pc.and_not(
+        pc.match_substring_regex(suspects, _FORMULA), pc.match_substring_regex(suspects, _NUMBER)
+    )
     if not pc.any(risky).as_py():
         return strings
-    risky = pc.and_not(risky, pc.match_substring_regex(strings, _NUMBER))
-    return pc.if_else(risky, pc.binary_replace_slice(strings, 0, 0, "'"), strings)
+    guarded = pc.if_else(risky, pc.binary_replace_slice(suspects, 0, 0, "'"), suspects)
+    return pc.replace_with_mask(strings.combine_chunks(), is_suspect, guarded)

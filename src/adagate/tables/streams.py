@@ -15,12 +15,12 @@ from adagate.tables import limits
 
 LINE_END = r"(?:\r\n|\n|\r(?!\n))"
 # Prose can look like these by accident, and nobody saves tables in them.
-_UNLIKELY_ENCODINGS = ("ascii", "utf-7", "hz")
+_UNLIKELY_ENCODINGS = ("utf-7", "hz")
 
 
 def byte_blocks(source: str, file: BinaryIO) -> Iterator[bytes]:
     """The file's contents, unpacked if they are gzip."""
-    blocks = iter(lambda: file.read(limits.CHUNK_SIZE), b"")
+    blocks = _blocks(file)
     head = next(blocks, b"")
     if not head.startswith(b"\x1f\x8b"):
         yield from chain([head], blocks)
@@ -30,6 +30,13 @@ def byte_blocks(source: str, file: BinaryIO) -> Iterator[bytes]:
         while block := unpacked.read(limits.CHUNK_SIZE):
             limits.check_unpacking(source, packed=packed.size, unpacked=unpacked.tell())
             yield block
+
+
+def _blocks(file: BinaryIO) -> Iterator[bytes]:
+    while block := file.read(limits.CHUNK_SIZE):
+        yield block
+        if len(block) < limits.CHUNK_SIZE:
+            return  # a keyboard would wait for a second Ctrl-D
 
 
 class _BlockReader(io.BytesIO):
@@ -51,10 +58,17 @@ class _BlockReader(io.BytesIO):
 def detect_encoding(head: bytes) -> str:
     import chardet
 
-    found = chardet.detect(
-        head, max_bytes=limits.CHUNK_SIZE, prefer_superset=True, exclude_encodings=_UNLIKELY_ENCODINGS
-    )
-    return codecs.lookup(found["encoding"] or "utf-8").name
+    found = chardet.detect(head, max_bytes=limits.CHUNK_SIZE, exclude_encodings=_UNLIKELY_ENCODINGS)[
+        "encoding"
+    ]
+    # A file that starts as ASCII can have its first accent anywhere.
+    return "utf-8" if found in ("ascii", None) else codecs.lookup(found).name
+
+
+def note_on_encoding(source: str, encoding: str) -> list[str]:
+    """A legacy encoding is a guess, so the user hears of it."""
+    note = f"{source} was read as {encoding}. If letters look wrong, save it as UTF-8."
+    return [] if encoding.startswith("utf") else [note]
 
 
 def text_blocks(source: str, blocks: Iterable[bytes], encoding: str) -> Iterator[str]:
@@ -67,12 +81,13 @@ def text_blocks(source: str, blocks: Iterable[bytes], encoding: str) -> Iterator
         except UnicodeDecodeError as error:
             line += len(split_lines(error.object[: error.start].decode(encoding, "replace")))
             raise DataError(
-                f"{source}, line {line}: byte {error.object[error.start]:#04x} is not {encoding} text, as the "
-                "start of the file is. Save the file as UTF-8, or in another of the supported formats."
+                f"{source}, line {line}: byte {error.object[error.start]:#04x} is not {encoding} text. "
+                "Check that this is the file you meant, and save it as UTF-8."
             ) from error
         # A final CR may be the first half of CRLF, so it waits for the next block.
         end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
-        whole, rest = text[:end], text[end:]
+        # Files that were joined end to end bring their byte-order marks along.
+        whole, rest = text[:end].removeprefix("\ufeff").replace("\n\ufeff", "\n"), text[end:]
         line += whole.count("\n") or whole.count("\r")
         yield whole if block else whole + rest + "\n" * bool(rest)
         if len(rest) > limits.MAX_ROW_CHARACTERS:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -31,7 +32,7 @@ class Table:
     def __len__(self) -> int:
         return len(self.row_numbers)
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return list(self.data.column_names)
 
