@@ -3,6 +3,8 @@
 import csv
 import random
 
+from adagate.rows import Rows
+
 TOPICS = {
     "food": ["pizza", "soup", "bread", "cheese", "salad", "pasta"],
     "sport": ["goal", "match", "team", "coach", "tennis", "score"],
@@ -58,6 +60,13 @@ def write_csv(path, rows):
         writer.writeheader()
         writer.writerows(rows)
     return path
+
+
+def as_rows(table):
+    """A single-label or review table as the library's rows."""
+    labels = [[row.get("rating") or row["label"]] for row in table]
+    ids = {role: [row[role] for row in table] for role in ("user", "product") if role in table[0]}
+    return Rows([row["text"] for row in table], labels, ids)
 
 
 def _text(chance, words):

@@ -49,7 +49,7 @@ def audit(
             f"{groups.max() + 1:,} texts. Change --folds."
         )
     fold_of = fold_numbers(groups, targets, folds, settings.seed)
-    truth = targets.toarray() > 0
+    truth, values = targets.toarray() > 0, numeric_values(labels)
     suspicion, suggested = np.zeros(len(rows)), np.zeros_like(truth)
 
     for fold in range(folds):
@@ -57,14 +57,14 @@ def audit(
         shown = _FoldProgress(progress, fold, folds)
         model = train(rows.take(outside), preset, settings, columns=Columns(), progress=shown)
         if not fold:  # or the folds' suspicions could be on different scales
-            settings = replace(settings, ordinal=model.manifest.task == "ordinal")
+            settings = replace(settings, ordinal=bool(values) and model.manifest.task == "ordinal")
         judged = rows.take(inside)
         known = model.predict_proba(judged.texts, judged.ids.get("user"), judged.ids.get("product"))
         # A label that only this fold has gets no probability, so a misspelt one comes first.
         columns = np.array(label_numbers(model.labels, labels))
         chances = np.zeros((len(inside), len(labels)))
         chances[:, columns] = known
-        suspicion[inside] = suspicions(chances, truth[inside], model.manifest.task, numeric_values(labels))
+        suspicion[inside] = suspicions(chances, truth[inside], model.manifest.task, values)
         suggested[np.ix_(fold_of == fold, columns)] = _flags(
             decide(known, model.manifest.thresholds), len(columns)
         )

@@ -48,6 +48,14 @@ def model_rows(model: Model, args: Namespace, *, labels: bool = False) -> Iterat
         yield table, columns.read(table, labels=labels)
 
 
+def whole_rows(model: Model, args: Namespace, source: str, *, labels: bool) -> tuple[Rows, Columns]:
+    """All of `source` at once, read as by `model_rows`, and the columns that it was read through."""
+    wanted = _wanted_columns(model, args)
+    table = noted_table(source, wanted)
+    columns = _present_columns(wanted, table, args, labels=labels)
+    return columns.read(table, labels=labels), columns
+
+
 def confidence_threshold(model: Model, args: Namespace) -> float | None:
     """What the flags of `add_abstention` ask for."""
     threshold: float | None = args.min_confidence

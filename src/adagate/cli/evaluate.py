@@ -26,17 +26,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from adagate.analysis.evaluation import evaluate, joined
-    from adagate.cli.data import confidence_threshold, model_rows
-    from adagate.rows import Rows
+    from adagate.analysis.evaluation import evaluate
+    from adagate.cli.data import confidence_threshold, model_rows, whole_rows
     from adagate.tables.table import listing
 
     if args.report:
         check_output(args.report, [args.model, args.data])
     model = adagate.load(args.model, threads=args.threads)
-    chunks: Iterable[Rows] = (rows for _, rows in model_rows(model, args, labels=True))
-    if args.report:
-        chunks = list(chunks)
+    whole = whole_rows(model, args, args.data, labels=True)[0] if args.report else None
+    chunks = [whole] if whole is not None else (rows for _, rows in model_rows(model, args, labels=True))
     scores = evaluate(model, chunks, min_confidence=confidence_threshold(model, args))
 
     if scores["unlabelled"]:
@@ -47,10 +45,10 @@ def run(args: Namespace) -> None:
         show_json(scores)
     else:
         show("\n\n".join(_sections(scores)))
-    if args.report:
+    if whole is not None:
         from adagate.analysis.report import write_report
 
-        write_report(args.report, model, joined(chunks).labelled(), args.data)
+        write_report(args.report, model, whole.labelled(), args.data)
         note(f"Wrote {args.report}.")
 
 
