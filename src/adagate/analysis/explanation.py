@@ -52,7 +52,7 @@ class OtherLabel:
 
 @dataclass(frozen=True, kw_only=True)
 class Explanation:
-    """Evidence is what the score of `target` loses when something is deleted: above zero speaks for it."""
+    """Evidence is what the score of `target` loses without a word or sentence: above zero speaks for it."""
 
     text: str
     label: Label | list[Label]
@@ -79,9 +79,9 @@ class Explanation:
 
     def strongest(self, count: int = 5) -> list[Word]:
         """The words that weigh most, for or against."""
-        return sorted((word for word in self.words if word.evidence), key=lambda word: -abs(word.evidence))[
-            :count
-        ]
+        return sorted(
+            (word for word in self.words if round(word.evidence, 2)), key=lambda word: -abs(word.evidence)
+        )[:count]
 
     def runs(self, start: int = 0, end: int | None = None) -> Iterator[tuple[str, int | None]]:
         """`text[start:end]` in order: each word with its number, and what lies between with None."""

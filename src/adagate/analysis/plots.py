@@ -10,7 +10,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from adagate.tables import printable
 from adagate.text.corpus import Floats, Ints
@@ -68,7 +67,7 @@ def coverage_plot(curve: list[list[float]]) -> str:
 @_styled
 def confusion_plot(counts: Ints, support: Ints, labels: Sequence[str]) -> str:
     size = len(labels)
-    axes = Figure((min(2.5 + 0.5 * size, 8), min(1.2 + 0.35 * size, 7))).subplots()
+    axes = Figure((min(2.5 + 0.55 * size, 8), min(1.4 + 0.4 * size, 7))).subplots()
     colours = np.full((size, size, 4), (*to_rgb(_BLUE), 0))
     colours[..., 3] = 0.03 + 0.62 * np.sqrt(counts / support.clip(1)[:, None])
     axes.pcolormesh(np.arange(size), np.arange(size), colours)
@@ -90,7 +89,7 @@ def _share_axes(xlabel: str, ylabel: str) -> Axes:
     axes.set(xlabel=xlabel, ylabel=ylabel)
     axes.grid()
     for axis in axes.xaxis, axes.yaxis:
-        axis.set_major_formatter(PercentFormatter(1))
+        axis.set_major_formatter(lambda share, _: f"{round(100 * share, 6):zg}%")
     return axes
 
 

@@ -39,13 +39,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--against", metavar="MODEL", help="a second model to show beside the first")
     add(
         "--limit",
-        type=options._count,
+        type=options.count,
         metavar="N",
         help=f"rows to explain (default: {_ROWS_TO_LOOK_AT}; in JSON, all)",
     )
     add(
         "--top-words",
-        type=options._count,
+        type=options.count,
         nargs="?",
         const=10,
         metavar="N",

@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     ):
         add(
             flag,
-            type=options._count,
+            type=options.count,
             default=default,
             metavar="N",
             help=f"most {what} in a request (default: {default})",

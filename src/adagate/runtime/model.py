@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from adagate.errors import AdagateError, DataError
+from adagate.errors import AdagateError, DataError, ModelFileError
 from adagate.files import StrPath
 from adagate.labels import Label
 from adagate.runtime.graphs import Graphs
@@ -53,8 +53,8 @@ class Model:
 
     @property
     def is_transformer(self) -> bool:
-        """Transformers read far more slowly than the other networks."""
-        return bool(self.manifest.settings["encoder"] == "transformer")
+        """Only a transformer takes no padding. It reads far more slowly than the other networks."""
+        return not self.manifest.padding
 
     def predict(
         self, texts: Texts, users: Ids = None, products: Ids = None, *, min_confidence: float | None = None
@@ -163,4 +163,11 @@ class Model:
 
 def load(path: StrPath, *, threads: int | None = None) -> Model:
     """Open a model file, or `hf://owner/name`. `threads` limits the cores used; by default they all are."""
-    return Model(read_model_file(local_path(path)), threads=threads)
+    model = Model(read_model_file(local_path(path)), threads=threads)
+    try:
+        model.predict_proba(["a", ""])  # the empty text gets the prior, so a graph of another width fails too
+    except Exception as error:  # the tokenizers' and onnxruntime's errors share no narrower base class
+        raise ModelFileError(
+            f"The parts of {path} do not fit together ({error}). Train a new model."
+        ) from error
+    return model

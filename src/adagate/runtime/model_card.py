@@ -94,8 +94,7 @@ def _scores(manifest: Manifest) -> str:
     ]
     return (
         f"On {held_out['n']:,} held-out rows. They also chose the epoch and the calibration, "
-        "so expect a little less.\n\n"
-        + _table("measure", "model", "majority baseline", rows=rows)
+        "so expect a little less.\n\n" + _table("measure", "model", "majority baseline", rows=rows)
     )
 
 

@@ -45,7 +45,6 @@ def create_app(model: Model, *, limits: Limits | None = None, min_confidence: fl
         "roles": manifest.roles,
     }
     page, policy = render("playground.html", **about), _content_policy(render("playground.js"))
-    model.predict(["warm up"])  # the tokenizer loads on first use
 
     # FastAPI's own documentation pages load scripts from other sites.
     app = FastAPI(title="adagate", version=adagate.__version__, docs_url=None, redoc_url=None)
