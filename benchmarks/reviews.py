@@ -34,11 +34,16 @@ def main() -> None:
         results[name, "fast, no ids"] = ours(data, name, "fast", variant="fast-no-ids", ids=False)
     if "aan" in args.presets:
         results["imdb-up", "aan"] = ours(data, "imdb-up", "aan", **AAN)
-        results["imdb-up", "aan, no ids"] = ours(data, "imdb-up", "aan", variant="aan-no-ids", ids=False, **AAN)
+        results["imdb-up", "aan, no ids"] = ours(
+            data, "imdb-up", "aan", variant="aan-no-ids", ids=False, **AAN
+        )
     figures = ["accuracy", "rmse", "expected_rmse", "cpu_seconds", "gigabytes"]
     print_table(
         ["data", "model", *figures],
-        ([*key, *(f"{found[name]:.4g}" if name in found else "" for name in figures)] for key, found in results.items()),
+        (
+            [*key, *(f"{found[name]:.4g}" if name in found else "" for name in figures)]
+            for key, found in results.items()
+        ),
     )
 
 

@@ -41,7 +41,7 @@ class Settings:
     filters: int = 100
     hidden: int = 128
     stride: int = 1  # positions of which the convolutions keep only the highest
-    ngram_evidence: bool = False
+    ngram_evidence: bool | None = False  # None uses it for ratings, the one task where it pays
     id_size: int = 16
     gate_size: int = 64  # of the gate through which the head learns about users and products
     ids_in: tuple[Literal["words", "attention", "head"], ...] = ("head",)
@@ -86,10 +86,13 @@ class Settings:
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise AdagateError(f"`{name}` must be one of {choices}, but it is {getattr(self, name)!r}.")
-        if self.stride > 1 and self.encoder == "cnn" and self.word_pooler not in ("mean", "max", "max-mean"):
+        is_strided = self.encoder == "cnn" and self.stride > 1
+        if is_strided and self.word_pooler not in ("mean", "max", "max-mean"):
             raise AdagateError(
-                f"This preset pools runs of words, so it cannot use {self.word_pooler!r}. Start from aga-cnn."
+                f"`fast` pools with mean, max or max-mean. For {self.word_pooler}, use aga-cnn."
             )
+        if self.word_pooler == "max-mean" and not is_strided:
+            raise AdagateError("Only `fast` can pool with max-mean. Choose another pooler.")
 
     def epochs_for(self, rows: int) -> int:
         """Small data needs more passes for the same number of updates, and large data fewer."""
@@ -110,12 +113,19 @@ _RANGES: dict[str, tuple[float, float]] = {
 _CHOICES: dict[str, tuple[Any, ...]] = {
     "encoder": get_args(EncoderName),
     "word_pooler": get_args(PoolerName),
-    "sentence_pooler": tuple(name for name in get_args(PoolerName) if name != "gate"),
+    "sentence_pooler": tuple(name for name in get_args(PoolerName) if name not in ("gate", "max-mean")),
     "class_weight": (None, "balanced"),
 }
 
 _OURS = Settings(
-    epsilon=0.5, beta=0.1, anneal=True, batch_size=32, smoothing=0.1, order_weight=0.5, id_dropout=0.2, noise=0.03
+    epsilon=0.5,
+    beta=0.1,
+    anneal=True,
+    batch_size=32,
+    smoothing=0.1,
+    order_weight=0.5,
+    id_dropout=0.2,
+    noise=0.03,
 )
 _AAN = Settings(
     dimensions=200,
@@ -145,6 +155,7 @@ PRESETS: dict[str, Settings] = {
         widths=(3,),
         filters=192,
         stride=16,
+        ngram_evidence=None,
         learning_rate=3e-3,
         table_rate=2,
         typical_epochs=6,
@@ -161,6 +172,7 @@ PRESETS: dict[str, Settings] = {
         encoder_rate=0.05,
         table_rate=0.05,
         typical_epochs=3,
+        refit=True,
     ),
     "aga-cnn": Settings(),
     "aga-lstm": Settings(encoder="lstm"),

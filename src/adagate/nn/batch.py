@@ -30,7 +30,8 @@ class Batch:
     segments: Int[Tensor, "batch most"]  # each document's segments, numbered from 1 through the blocks
     counts: Int[Tensor, " batch"]
     ids: Int[Tensor, "batch roles"]
-    own: Float[Tensor, "batch roles labels"] | None = None  # see `Evidence`
+    # What each row added to the label counts of its ids and of its words: see `Evidence`.
+    own: Float[Tensor, "batch roles labels"] | None = None
     own_text: Float[Tensor, "batch labels"] | None = None
 
     @classmethod
@@ -47,8 +48,9 @@ class Batch:
         groups = list(_BLOCKING(segments.lengths))
         blocks = []
         for rows in groups:
-            tokens = segments[rows].padded(corpus.tokens).astype(np.int64)
-            parts = tokens, places.take(tokens, mode="clip"), segments.lengths[rows], owners[rows]
+            tokens, lengths = segments[rows].padded(corpus.tokens).astype(np.int64), segments.lengths[rows]
+            tokens[np.arange(tokens.shape[1]) >= lengths[:, None]] = PADDING_ID
+            parts = tokens, places[tokens], lengths, owners[rows]
             blocks.append(Block(*map(tensor, parts)))
         numbers = np.concatenate(groups).argsort() + 1
         documents = corpus.documents

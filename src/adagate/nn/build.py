@@ -10,11 +10,10 @@ from adagate.nn.convolutions import Convolutions
 from adagate.nn.dropout import LeakyDropout
 from adagate.nn.embeddings import Table
 from adagate.nn.encoders import Encoder, Lstm, Unchanged
-from adagate.nn.evidence import TermCounts
+from adagate.nn.evidence import NgramEvidence, TermCounts
 from adagate.nn.gate import AdaptiveGate
 from adagate.nn.head import Head, Identities
 from adagate.nn.network import Level, Network
-from adagate.nn.paths import NgramEvidence
 from adagate.nn.transformer import Transformer
 from adagate.text.tokenizer import PADDING_ID
 
@@ -32,7 +31,8 @@ def build_network(settings: Settings, *, vectors: Tensor, prior: Tensor, id_coun
 
     encoder = _encoder(settings.encoder, settings, width, word_ids)
     word_level = Level(encoder, _pooler(settings.word_pooler, settings, encoder.size, labels, attention_ids))
-    features = word_level.size + 2 * labels * settings.ngram_evidence
+    ngrams = NgramEvidence(vocabulary=vocabulary, prior=prior) if settings.ngram_evidence else None
+    features = word_level.size + (ngrams.size if ngrams else 0)
 
     sentence_level = None
     if settings.segments != "whole":
@@ -55,7 +55,7 @@ def build_network(settings: Settings, *, vectors: Tensor, prior: Tensor, id_coun
         term_counts=TermCounts(keys=vocabulary, labels=labels) if settings.word_pooler == "gate" else None,
         identities=identities,
         word_level=word_level,
-        ngrams=NgramEvidence(vocabulary=vocabulary, prior=prior) if settings.ngram_evidence else None,
+        ngrams=ngrams,
         sentence_level=sentence_level,
         head=Head(
             features=features, labels=labels, dropout=LeakyDropout(settings.beta, settings.c), gate=gate
@@ -68,7 +68,9 @@ def _encoder(name: EncoderName, settings: Settings, inputs: int, ids: int) -> En
         case "none":
             return Unchanged(inputs=inputs)
         case "cnn":
-            return Convolutions(inputs=inputs, widths=settings.widths, filters=settings.filters, stride=settings.stride)
+            return Convolutions(
+                inputs=inputs, widths=settings.widths, filters=settings.filters, stride=settings.stride
+            )
         case "lstm":
             return Lstm(inputs=inputs, hidden=settings.hidden, ids=ids)
         case "transformer":

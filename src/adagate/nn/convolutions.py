@@ -28,10 +28,16 @@ class FilterBank(nn.Module):
     def forward(self, sequences: Sequences) -> Float[Tensor, "batch length filters"]:
         return _sums(self._tables(sequences.rows), self._windows(sequences.positions))
 
-    def maxima(self, sequences: Sequences, stride: int, *, in_bytes: bool) -> Float[Tensor, "batch runs filters"]:
+    def maxima(
+        self, sequences: Sequences, stride: int, *, in_bytes: bool
+    ) -> Float[Tensor, "batch runs filters"]:
         """The highest sum in each run of `stride` positions. No sum centred on padding is positive."""
         tables, windows = self._tables(sequences.rows), self._windows(sequences.positions)
-        tables[self.centre][0] = _just_below_zero(tables, self.centre) if in_bytes else _FAR_BELOW_ZERO
+        floor = (
+            _just_below_zero(tables, self.centre) if in_bytes else torch.full_like(self.bias, _FAR_BELOW_ZERO)
+        )
+        centre = tables[self.centre]
+        tables[self.centre] = torch.cat([floor[None].to(centre.dtype), centre[1:]])
         if in_bytes:
             codes, step, offset = _to_bytes(tables)
             return _pool(_sums(codes, windows), stride)[0].float() * step + offset
@@ -51,9 +57,12 @@ class FilterBank(nn.Module):
 
     def _windows(self, positions: Tensor) -> list[Tensor]:
         """For each tap, the row that it reads at each position."""
-        length, width = positions.shape[1], len(self.taps)
-        padded = F.pad(positions, (self.centre, width - 1 - self.centre))
-        return [positions if tap == self.centre else padded[:, tap : tap + length] for tap in range(width)]
+        last = len(self.taps) - 1
+        padded = F.pad(positions, (self.centre, last - self.centre))
+        return [
+            positions if tap == self.centre else padded[:, tap : tap - last or None]
+            for tap in range(last + 1)
+        ]
 
 
 class Convolutions(Encoder):

@@ -1,8 +1,9 @@
 """Tables of learned vectors."""
 
-import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
+
+from adagate.nn.int8 import to_int8
 
 
 class Table(nn.Module):
@@ -28,7 +29,6 @@ class Table(nn.Module):
             return F.embedding(index, self.weight).float() * F.embedding(index, self.scales)
         return F.embedding(index, self.weight, padding_idx=self.padding, sparse=self.training)
 
-    @torch.no_grad()
     def quantize(self) -> None:
-        self.scales = self.weight.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
-        self.weight = nn.Parameter((self.weight / self.scales).round().to(torch.int8), requires_grad=False)
+        codes, self.scales = to_int8(self.weight.detach())
+        self.weight = nn.Parameter(codes, requires_grad=False)

@@ -5,7 +5,12 @@ import torch.nn.functional as F
 from jaxtyping import Float, Int
 from torch import Tensor, nn
 
-from adagate.nn.sequences import look_up
+from adagate.nn.sequences import Sequences, look_up
+from adagate.text.statistics import pair_buckets
+
+_PAIR_BUCKETS = 2**18
+_PAIR_COUNTS = 10 * _PAIR_BUCKETS  # with more than ten labels there are fewer buckets
+_HIDDEN_SHARE = 0.3
 
 
 class LabelCounts(nn.Module):
@@ -44,3 +49,24 @@ class Evidence(LabelCounts):
     def _log_ratios(self, counts: Tensor) -> Tensor:
         pseudo_rows = len(self.prior)
         return ((counts / self.prior + pseudo_rows) / (counts.sum(-1, keepdim=True) + pseudo_rows)).log()
+
+
+class NgramEvidence(nn.Module):
+    """A text's summed evidence, from its words and from its pairs of neighbouring words."""
+
+    def __init__(self, *, vocabulary: int, prior: Tensor) -> None:
+        super().__init__()
+        self.words = Evidence(keys=vocabulary, prior=prior)
+        self.pairs = Evidence(keys=min(_PAIR_BUCKETS, _PAIR_COUNTS // len(prior)), prior=prior)
+        self.size = 2 * len(prior)
+
+    def forward(
+        self, tokens: Int[Tensor, "batch length"], words: Sequences, own: Float[Tensor, "batch labels"] | None
+    ) -> Float[Tensor, "batch size"]:
+        """Padding has the key 0, which is never counted and so is no evidence."""
+        own = None if own is None else own[:, None]
+        pairs = pair_buckets(tokens, F.pad(tokens[:, 1:], (0, 1)), len(self.pairs.counts))
+        totals = torch.cat([self.words(tokens, own).sum(1), self.pairs(pairs, own).sum(1)], 1)
+        if self.training:  # or the convolutions would leave the work to these
+            totals = totals * (torch.rand(len(totals), 1, device=totals.device) > _HIDDEN_SHARE)
+        return totals * words.lengths[:, None].float().rsqrt()

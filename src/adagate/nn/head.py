@@ -52,10 +52,20 @@ class Head(nn.Module):
         self.gate = gate
         extra = 0 if gate is None else sum(gate.project_statistics.weight.shape)
         self.output = nn.Linear(features + extra, labels)
+        import os
+
+        self.tr = float(os.environ.get("TR", 0))
+        if self.tr:
+            self.trend = nn.Linear(features + extra, 2)
+            nn.init.zeros_(self.trend.weight)
+            z = torch.linspace(-1, 1, labels)
+            self.basis = torch.stack([z * 2, z * z * 2 - 1]) * self.tr
 
     def forward(self, features: Tensor, statistics: Tensor | None) -> Float[Tensor, "batch labels"]:
         features = self.dropout(features)
         if self.gate is not None and statistics is not None:
             features = torch.cat([features, statistics, self.gate(features, statistics)], -1)
         logits: Tensor = self.output(features)
+        if self.tr:
+            return logits * 0.3 + self.trend(features) @ self.basis
         return logits

@@ -8,9 +8,8 @@ from torch import Tensor, nn
 from adagate.nn.batch import Batch
 from adagate.nn.embeddings import Table
 from adagate.nn.encoders import Encoder
-from adagate.nn.evidence import TermCounts
+from adagate.nn.evidence import NgramEvidence, TermCounts
 from adagate.nn.head import Head, Identities
-from adagate.nn.paths import NgramEvidence
 from adagate.nn.poolers import Pooler
 from adagate.nn.sequences import Context, Sequences, Trace
 
@@ -71,12 +70,17 @@ class Network(nn.Module):
         return self.read_documents(torch.cat(segments), batch.segments, batch.counts, batch.ids, batch.own)
 
     def read_segments(
-        self, words: Sequences, tokens: Int[Tensor, "batch length"], ids: Tensor, own=None, trace: Trace = None
+        self,
+        words: Sequences,
+        tokens: Int[Tensor, "batch length"],
+        ids: Tensor,
+        own: Tensor | None = None,
+        trace: Trace = None,
     ) -> Float[Tensor, "batch size"]:
         statistics = None if self.term_counts is None else self.term_counts(tokens)
         features: Tensor = self.word_level(words, Context(self._id_vectors(ids), statistics, trace))
         if self.ngrams is not None:
-            return torch.cat([features, self.ngrams(tokens, words.mask, own)], -1)
+            return torch.cat([features, self.ngrams(tokens, words, own)], -1)
         return features
 
     def read_documents(
@@ -91,7 +95,9 @@ class Network(nn.Module):
         if self.sentence_level is None:
             return self.score(vectors[segments[:, 0] - 1], ids, own)
         sequences = Sequences.of(F.pad(vectors, (0, 0, 1, 0)), segments, counts)
-        return self.score(self.sentence_level(sequences, Context(self._id_vectors(ids), None, trace)), ids, own)
+        return self.score(
+            self.sentence_level(sequences, Context(self._id_vectors(ids), None, trace)), ids, own
+        )
 
     def score(
         self, features: Tensor, ids: Tensor, own: Tensor | None = None

@@ -45,16 +45,15 @@ class MaxPooler(Pooler):
 
 
 class MaxMeanPooler(Pooler):
-    """The maximum detects a feature, and the mean tells how much of the text has it."""
+    """The maximum detects a feature, and the mean tells how much of the text has it.
+
+    For strided convolutions, whose states are never negative and are zero on padding.
+    """
 
     outputs = 2
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts = nn.ModuleList([MaxPooler(), MeanPooler()])
-
     def forward(self, states: States, mask: Mask, context: Context) -> Tensor:
-        return torch.cat([pooler(states, mask, context) for pooler in self.parts], -1)
+        return torch.cat([states.amax(1), states.sum(1) / mask.float().sum(1, keepdim=True)], 1)
 
 
 class GateAttention(Pooler):

@@ -6,6 +6,7 @@ from torch import Tensor, nn
 
 from adagate.errors import AdagateError
 from adagate.nn.encoders import Encoder
+from adagate.nn.int8 import Int8Linear
 from adagate.nn.sequences import Context, Sequences
 from adagate.text import hub
 
@@ -22,7 +23,9 @@ class Transformer(Encoder):
         transformers.logging.disable_progress_bar()
         hub.fetch(source, "config.json")
         # On a CPU, the fused attention's gradient is several times slower than the plain one's.
-        self.model = transformers.AutoModel.from_pretrained(source, dtype=torch.float32, attn_implementation="eager", use_safetensors=True)
+        self.model = transformers.AutoModel.from_pretrained(
+            source, dtype=torch.float32, attn_implementation="eager", use_safetensors=True
+        )
         tokenizer = tokenizers.Tokenizer.from_file(str(hub.fetch(source, "tokenizer.json")))
         tokenizer.no_padding()
         markers = tokenizer.encode("").ids
@@ -46,3 +49,8 @@ class Transformer(Encoder):
         )
         states: Tensor = self.model(inputs_embeds=vectors, attention_mask=mask).last_hidden_state
         return states[:, 1:-1]
+
+    def quantize(self) -> None:
+        for name, module in list(self.model.named_modules()):
+            if type(module) is nn.Linear:
+                self.model.set_submodule(name, Int8Linear(module))

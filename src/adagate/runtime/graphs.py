@@ -12,8 +12,9 @@ from adagate.errors import ModelFileError
 from adagate.text.corpus import Blocking, Corpus, Floats, Ints, Spans
 
 # Small enough for a block's activations to stay in the processor's cache.
-_BLOCKING = Blocking(budget=2048, growth=1.1, margin=2)
+_BLOCKING = Blocking(budget=4096, growth=1.1, margin=2)
 _EXACT_BLOCKING = Blocking(budget=1024, growth=1, margin=0)
+_SLOW_FUSIONS = ["SkipLayerNormFusion"]
 _FIRST = np.zeros(1, np.int64)
 
 Inputs = dict[str, Any]
@@ -29,11 +30,16 @@ class Graph:
         options.intra_op_num_threads = 1  # whole blocks run side by side, which scales better
         options.enable_mem_pattern = False  # nearly every block has a new shape
         options.log_severity_level = 4
+        options.add_session_config_entry("session.x64quantprecision", "1")  # or older processors overflow
         # A graph can name files that hold its weights. Ours never do, and nothing lies under this "folder".
         options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.devnull)
         try:
             self._session = onnxruntime.InferenceSession(
-                serialized, options, ["CPUExecutionProvider"], enable_fallback=False
+                serialized,
+                options,
+                ["CPUExecutionProvider"],
+                enable_fallback=False,
+                disabled_optimizers=_SLOW_FUSIONS,
             )
         except Exception as error:  # onnxruntime's errors share no narrower base class
             raise ModelFileError(
@@ -43,7 +49,10 @@ class Graph:
         self._inputs = [given.name for given in self._session.get_inputs()]
 
     def __call__(self, inputs: Inputs, output: str = "result") -> Floats:
-        result: Floats = self._session.run([output], {name: inputs[name] for name in self._inputs})[0]
+        try:
+            result: Floats = self._session.run([output], {name: inputs[name] for name in self._inputs})[0]
+        except Exception as error:
+            raise ModelFileError(f"The model's graph failed ({error}). Train a new model.") from error
         return result
 
 
@@ -71,10 +80,14 @@ class Graphs:
         trace = {}
         segments, owners = corpus.segments, corpus.documents.owners()
         for name in self._words.traced if len(segments) else ():
-            blocks = (_word_inputs(corpus.tokens, segments[n : n + 1], ids[[row]]) for n, row in enumerate(owners))
+            blocks = (
+                _word_inputs(corpus.tokens, segments[n : n + 1], ids[[row]]) for n, row in enumerate(owners)
+            )
             values = np.concatenate([self._words(block, name)[0] for block in blocks])
             by_channel = values.reshape(len(values), -1)
-            trace[name] = values if name == "tcol" else (by_channel > 0 if name == "valve" else by_channel).mean(1)
+            trace[name] = (
+                values if name == "tcol" else (by_channel > 0 if name == "valve" else by_channel).mean(1)
+            )
         if len(segments) and self._upper and self._upper[0].traced:
             inputs = _segment_inputs(corpus.documents, self._read_words(corpus, ids), ids)
             is_real = np.arange(inputs["tokens"].shape[1]) < inputs["lengths"][:, None]

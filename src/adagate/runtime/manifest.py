@@ -1,11 +1,21 @@
 """What a model file says about itself."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 from adagate.config import Segmenting
 from adagate.labels import Label, Task
 from adagate.text.tokenizer import Pipeline
+
+
+class Record(TypedDict):
+    rows: int
+    held_out: dict[str, Any] | None  # scores, and the same for the majority baseline under "majority"
+    epochs: int
+    best_epoch: int
+    refitted: bool
+    vocabulary: int
+    vectors: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,4 +39,4 @@ class Manifest:
     adagate_version: str
     preset: str
     settings: dict[str, Any]
-    training: dict[str, Any]
+    training: Record

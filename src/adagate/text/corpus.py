@@ -29,6 +29,10 @@ class Spans:
     def __getitem__(self, rows: Ints | slice) -> "Spans":
         return Spans(self.starts[rows], self.lengths[rows])
 
+    def followed_by(self, other: "Spans", shift: int) -> "Spans":
+        starts = np.concatenate([self.starts, other.starts + shift])
+        return Spans(starts, np.concatenate([self.lengths, other.lengths]))
+
     def owners(self) -> Ints:
         """For each covered position, in order, the run that it belongs to."""
         return np.arange(len(self)).repeat(self.lengths)
@@ -69,6 +73,13 @@ class Corpus:
         """Some of the documents. The token array is shared, never copied."""
         documents = self.documents[rows]
         return Corpus(self.tokens, self.segments[documents.positions()], Spans.consecutive(documents.lengths))
+
+    def __add__(self, other: "Corpus") -> "Corpus":
+        return Corpus(
+            np.concatenate([self.tokens, other.tokens]),
+            self.segments.followed_by(other.segments, len(self.tokens)),
+            self.documents.followed_by(other.documents, len(self.segments)),
+        )
 
     @cached_property
     def lengths(self) -> Ints:

@@ -1,26 +1,29 @@
 """Preparing rows for training: labels, the dev split, the vocabulary, ids and weights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from adagate.config import Settings
 from adagate.errors import DataError
 from adagate.labels import Label, Task, label_numbers
 from adagate.progress import Progress
 from adagate.rows import Rows
-from adagate.text.corpus import Floats
-from adagate.text.ids import IdIndex
+from adagate.text.corpus import Floats, Ints
+from adagate.text.ids import UNKNOWN, IdIndex
 from adagate.text.vocabulary import Vocabulary, build_vocabulary
+from adagate.training.augment import nonsense
 from adagate.training.examples import Examples
 from adagate.training.splits import held_out, text_groups
-from adagate.training.targets import find_labels, rating_values, target_matrix
+from adagate.training.targets import check_known, find_labels, rating_values, target_matrix
 
 _FEWEST_DEV_ROWS = 5
+_MOST_NONSENSE = 2000
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,11 @@ class Dataset:
     prior: list[float]
     vocabulary: Vocabulary
     indexes: dict[str, IdIndex]
-    examples: Examples
+    rows: Rows
+    examples: Examples  # `rows`, then any that are made up
     is_dev: NDArray[np.bool_]
     may_refit: bool  # a dev file given by the user is never trained on
+    teacher_answers: NDArray[Any] | None = None  # for the dev rows, to measure agreement with
 
     @cached_property
     def train(self) -> Examples:
@@ -43,10 +48,34 @@ class Dataset:
     def dev(self) -> Examples:
         return self.examples[np.flatnonzero(self.is_dev)]
 
+    def with_made_up(self, rows: Rows, chances: Floats, groups: Ints | None = None) -> Self:
+        """Add training rows with probabilities for targets. `groups` ties them to the rows that they vary."""
+        corpus = self.vocabulary.tokenizer(rows.texts)
+        if groups is None:
+            groups = np.full(len(rows), self.examples.groups.max() + 1)
+        targets = sparse.csr_array(chances.astype(np.float32))
+        weights, is_real = np.ones(len(rows), np.float32), np.zeros(len(rows), bool)
+        added = Examples(corpus, _id_rows(rows, self.indexes), targets, weights, groups, is_real)
+        examples = self.examples + added[np.flatnonzero(corpus.lengths)]
+        return replace(
+            self, examples=examples, is_dev=np.pad(self.is_dev, (0, len(examples) - len(self.is_dev)))
+        )
 
-def prepare(given: Rows, dev: Rows | None, settings: Settings, progress: Progress) -> Dataset:
+
+def prepare(
+    given: Rows,
+    dev: Rows | None,
+    settings: Settings,
+    progress: Progress,
+    *,
+    labels: list[Label] | None = None,
+) -> Dataset:
+    """`labels` are a teacher's. Without them, they are those of the rows."""
     rows = _usable(given, progress)
-    labels = find_labels(rows, progress)
+    if labels is None:
+        labels = find_labels(rows, progress)
+    else:
+        check_known(rows, labels)
     own_rows = len(rows)
     if dev is not None:
         rows = _joined(rows, _with_known_labels(dev, labels, progress))
@@ -73,7 +102,6 @@ def prepare(given: Rows, dev: Rows | None, settings: Settings, progress: Progres
         for role, names in rows.ids.items()
         if settings.ids_in
     }
-    ids = np.array([index.rows(rows.ids[role]) for role, index in indexes.items()], np.int64)
 
     if rows.multi_label and settings.ordinal:
         raise DataError(
@@ -85,14 +113,35 @@ def prepare(given: Rows, dev: Rows | None, settings: Settings, progress: Progres
             labels, corpus[train_rows], targets[train_rows], ordinal=settings.ordinal, progress=progress
         )
     task: Task = "multi" if rows.multi_label else "single" if values is None else "ordinal"
-    examples = Examples(
-        corpus, ids.reshape(-1, len(rows)).T, targets, _weights(rows, targets, own_rows, settings), groups
-    )
+    weights, is_real = _weights(rows, targets, own_rows, settings), np.ones(len(rows), bool)
+    examples = Examples(corpus, _id_rows(rows, indexes), targets, weights, groups, is_real)
     prior = (targets[:own_rows].sum(0).astype(np.float64) / own_rows).tolist()
     kept = np.flatnonzero(has_text)
-    return Dataset(
-        task, labels, values, prior, vocabulary, indexes, examples[kept], is_dev[kept], dev is None
+    rows = rows.take(kept.tolist())
+    data = Dataset(
+        task, labels, values, prior, vocabulary, indexes, rows, examples[kept], is_dev[kept], dev is None
     )
+    return _with_nonsense(data, settings)
+
+
+def _with_nonsense(data: Dataset, settings: Settings) -> Dataset:
+    """Text that means nothing should get the answer that no text gets."""
+    rows = np.flatnonzero(~data.is_dev)
+    count = min(round(settings.noise * len(rows)), _MOST_NONSENSE)
+    if not count:
+        return data
+    texts = nonsense([data.rows.texts[row] for row in rows], data.vocabulary, count, settings.seed)
+    real = data.train
+    balance = real.weights @ real.targets / real.weights.sum()
+    return data.with_made_up(Rows(texts), np.tile(balance, (count, 1)))
+
+
+def _id_rows(rows: Rows, indexes: dict[str, IdIndex]) -> Ints:
+    ids = np.full((len(rows), len(indexes)), UNKNOWN, np.int64)
+    for column, (role, index) in enumerate(indexes.items()):
+        if role in rows.ids:
+            ids[:, column] = index.rows(rows.ids[role])
+    return ids
 
 
 def _usable(given: Rows, progress: Progress) -> Rows:
@@ -145,6 +194,6 @@ def _weights(rows: Rows, targets: Any, own_rows: int, settings: Settings) -> Flo
         totals = targets[:own_rows].T @ weights[:own_rows]
         labels_in_row = targets.sum(1)
         # A row with several labels takes their mean weight, and one with none the commonest label's.
-        rarity = targets @ (totals.max() / totals) / np.maximum(labels_in_row, 1)
+        rarity = targets @ (totals.max() / np.where(totals > 0, totals, 1)) / np.maximum(labels_in_row, 1)
         weights *= np.where(labels_in_row > 0, rarity, 1)
     return np.asarray(weights / weights[:own_rows].mean(), np.float32)

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
+from scipy import sparse
 from torch import Tensor
 
 from adagate.nn.batch import Batch
@@ -25,37 +27,58 @@ class Examples:
     targets: Any  # sparse, rows by labels
     weights: Floats
     groups: Ints  # equal for identical texts
+    is_real: NDArray[np.bool_]  # made-up rows are trained on, but never counted in statistics
 
     def __len__(self) -> int:
         return len(self.corpus)
 
     def __getitem__(self, rows: Ints) -> "Examples":
         return Examples(
-            self.corpus[rows], self.ids[rows], self.targets[rows], self.weights[rows], self.groups[rows]
+            self.corpus[rows],
+            self.ids[rows],
+            self.targets[rows],
+            self.weights[rows],
+            self.groups[rows],
+            self.is_real[rows],
+        )
+
+    def __add__(self, other: "Examples") -> "Examples":
+        return Examples(
+            self.corpus + other.corpus,
+            np.concatenate([self.ids, other.ids]),
+            sparse.vstack([self.targets, other.targets], "csr"),
+            np.concatenate([self.weights, other.weights]),
+            np.concatenate([self.groups, other.groups]),
+            np.concatenate([self.is_real, other.is_real]),
         )
 
     def count_into(self, network: Network) -> None:
         """Fill the network's corpus statistics from these rows, and from no others."""
         if network.term_counts is not None:
             table = network.term_counts.counts
-            table.copy_(torch.from_numpy(term_counts(self.corpus, self.targets, len(table))))
+            table.copy_(torch.from_numpy(term_counts(self.corpus, self._counted, len(table))))
         if network.ngrams is not None:
             table = network.ngrams.words.counts
-            table.copy_(torch.from_numpy(term_counts(self.corpus, self.targets, len(table), once=True)))
+            table.copy_(torch.from_numpy(term_counts(self.corpus, self._counted, len(table), once=True)))
             table = network.ngrams.pairs.counts
-            table.copy_(torch.from_numpy(pair_counts(self.corpus, self.targets, len(table))))
+            table.copy_(torch.from_numpy(pair_counts(self.corpus, self._counted, len(table))))
         for role, evidence in enumerate(network.identities.evidence if network.identities else []):
             assert isinstance(evidence, Evidence)
-            counts = count_labels(self.ids[:, role], np.arange(len(self)), len(evidence.counts), self.targets)
+            counts = count_labels(
+                self.ids[:, role], np.arange(len(self)), len(evidence.counts), self._counted
+            )
             counts[UNKNOWN] = 0
             evidence.counts.copy_(torch.from_numpy(counts))
 
     def batch(self, rows: Ints, device: torch.device) -> Batch:
         return Batch.of(self.corpus[rows], self.ids[rows], device)
 
-    def training_batch(self, rows: Ints, device: torch.device, id_dropout: float) -> Batch:
+    def training_batch(self, rows: Ints, network: Network, id_dropout: float) -> Batch:
         """Leaves the rows' own labels out of the statistics, and hides some ids to train the unknown ones."""
+        device = network.words.weight.device
         batch = self.batch(rows, device)
+        if network.ngrams is not None:
+            batch = replace(batch, own_text=torch.as_tensor(self._own_text[self.groups[rows]], device=device))
         if not self.ids.shape[1]:
             return batch
         own = np.stack([counts[keys[rows]] for keys, counts in self._own_counts], 1)
@@ -70,17 +93,22 @@ class Examples:
         return targets, torch.as_tensor(self.weights[rows], device=device)
 
     @cached_property
+    def _counted(self) -> Any:
+        return self.targets.multiply(self.is_real[:, None]).tocsr()
+
+    @cached_property
     def _own_counts(self) -> list[tuple[Ints, Floats]]:
         """For each role, the labels that a row and its duplicates gave to the row's id."""
         tables = []
         for ids in self.ids.T:
             distinct, keys = np.unique(self.groups * (ids.max() + 1) + ids, return_inverse=True)
-            tables.append((keys, count_labels(keys, np.arange(len(self)), len(distinct), self.targets)))
+            tables.append((keys, count_labels(keys, np.arange(len(self)), len(distinct), self._counted)))
         return tables
 
     @cached_property
-    def _own_text(self):
-        return count_labels(self.groups, np.arange(len(self)), self.groups.max() + 1, self.targets)
+    def _own_text(self) -> Floats:
+        """The labels of each group of identical texts."""
+        return count_labels(self.groups, np.arange(len(self)), self.groups.max() + 1, self._counted)
 
 
 def epoch_batches(rows: Ints, lengths: Ints | None, size: int, seed: tuple[int, ...]) -> list[Ints]:

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from adagate.errors import AdagateError
 from adagate.nn.batch import Batch
+from adagate.nn.int8 import int8_product_in_onnx
 from adagate.nn.network import Network
 from adagate.nn.sequences import Sequences
 from adagate.runtime.model import Model
@@ -64,11 +65,12 @@ def _export(stage: nn.Module, inputs: dict[str, Tensor]) -> bytes:
         # Optimising here would fold the tables into the file. onnxruntime does it at load instead.
         program = torch.onnx.export(
             stage,
- output_names=list(stage(**inputs)),
+            output_names=list(stage(**inputs)),
             kwargs=inputs,
             dynamic_shapes=shapes,
             opset_version=21,
             optimize=False,
+            custom_translation_table={torch.ops.adagate.int8_product.default: int8_product_in_onnx},
             verbose=False,
         )
     assert program is not None
@@ -79,6 +81,12 @@ def _finish(model: Any) -> bytes:
     import onnx_ir
     from onnx_ir.passes import common
 
+    for node in model.graph.all_nodes():
+        # onnxruntime cannot fold a CastLike, and would compute every table after it on each call.
+        if node.op_type == "CastLike":
+            node.attributes["to"] = onnx_ir.AttrInt64("to", node.inputs[1].dtype)
+            node.op_type = "Cast"
+            node.resize_inputs(1)
     for remove in common.RemoveUnusedNodesPass(), common.ClearMetadataAndDocStringPass():
         remove(model)  # the metadata holds stack traces, and so the paths of this computer
     for value in [value for value in model.graph.inputs if not value.uses()]:

@@ -90,11 +90,7 @@ class Trainer:
         network, settings = self.network, self.settings
         if not network.training:
             network.train()
-        batch = examples.training_batch(rows, self.device, settings.id_dropout)
-        if network.ngrams is not None:
-            from dataclasses import replace
-
-            batch = replace(batch, own_text=torch.as_tensor(examples._own_text[examples.groups[rows]]))
+        batch = examples.training_batch(rows, network, settings.id_dropout)
         targets, weights = examples.answers(rows, self.device)
 
         vectors = network.words(batch.distinct)

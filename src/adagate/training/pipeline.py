@@ -16,7 +16,7 @@ from adagate.nn.build import build_network
 from adagate.nn.network import Network
 from adagate.progress import SILENT, Progress
 from adagate.rows import Columns, Rows
-from adagate.runtime.manifest import Manifest
+from adagate.runtime.manifest import Manifest, Record
 from adagate.runtime.model import Model
 from adagate.runtime.model_file import ModelFile
 from adagate.runtime.probabilities import confidence, decide, precision_curve, probabilities
@@ -77,8 +77,8 @@ def fit(
         if refitted:
             data.examples.count_into(network)
             trainer.refit(data.examples, data.is_dev)
-        record = {
-            "rows": len(data.train),
+        record: Record = {
+            "rows": int(data.train.is_real.sum()),
             "held_out": calibration.scores,
             "epochs": len(history.dev_losses),
             "best_epoch": history.best_epoch,
@@ -93,6 +93,8 @@ def fit(
 
 def new_network(data: Dataset, settings: Settings) -> Network:
     prior = torch.tensor(data.prior)
+    if settings.ngram_evidence is None:
+        settings = replace(settings, ngram_evidence=data.task == "ordinal")
     network = build_network(
         settings,
         vectors=torch.tensor(data.vocabulary.vectors),
@@ -130,11 +132,16 @@ def _calibrate(trainer: Trainer, data: Dataset) -> Calibration:
             everything = multi_label_scores(targets > 0.5, decisions, data.labels)
         else:
             everything = single_label_scores(targets.argmax(1), decisions, data.labels, data.values)
+        if data.teacher_answers is not None:
+            same = (decisions == data.teacher_answers).reshape(len(decisions), -1).all(1)
+            everything["agreement"] = float(same.mean())
         return {name: value for name, value in everything.items() if not isinstance(value, list)}
 
     majority = scores(np.tile(data.prior, (len(chances), 1)))
     decisions = decide(chances, thresholds)
-    is_right = (decisions == (targets > 0.5)).all(1) if data.task == "multi" else decisions == targets.argmax(1)
+    is_right = (
+        (decisions == (targets > 0.5)).all(1) if data.task == "multi" else decisions == targets.argmax(1)
+    )
     curve = precision_curve(confidence(chances, decisions), is_right)
     return Calibration(temperature, thresholds, {**scores(chances), "majority": majority}, curve)
 
@@ -145,7 +152,7 @@ def _manifest(
     settings: Settings,
     columns: Columns,
     calibration: Calibration,
-    record: dict[str, Any],
+    record: Record,
 ) -> Manifest:
     tokenizer = data.vocabulary.tokenizer
     if Path(settings.vectors).exists():  # a model is shared; where its maker keeps files is not

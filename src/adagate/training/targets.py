@@ -34,6 +34,18 @@ def find_labels(rows: Rows, progress: Progress) -> list[Label]:
     return labels
 
 
+def check_known(rows: Rows, labels: Sequence[Label]) -> None:
+    cells = list(chain.from_iterable(rows.labels))
+    numbers = label_numbers(cells, labels)
+    if not cells or -1 in numbers:
+        found = (
+            f"the label {cells[numbers.index(-1)]!r}, which the teacher lacks"
+            if cells
+            else "no labelled rows"
+        )
+        raise DataError(f"The data has {found}. Use the data that the teacher was trained on.")
+
+
 def target_matrix(cells: Sequence[Sequence[Label]], labels: Sequence[Label]) -> Any:
     """A sparse row of 0s and 1s for each cell. Labels that are not in `labels` leave no mark."""
     numbers = np.array(label_numbers(list(chain.from_iterable(cells)), labels), np.int64)
@@ -87,8 +99,4 @@ def follows_order(values: Floats, corpus: Corpus, targets: Any) -> bool:
         return False
     explained = trend @ shared @ trend / (trend @ trend) / shared.trace()
     chance = 1 / (seen.sum() - 1)
-    import os
-
-    if os.environ.get("DBG"):
-        print("ORDER", explained, chance)
     return bool(explained > chance + (1 - chance) / 3)

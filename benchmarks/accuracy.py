@@ -1,0 +1,80 @@
+"""Test accuracy of adagate's own presets beside fastText, a TF-IDF SVM and a fine-tuned MiniLM."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import mean
+
+from common import MULTI_LABEL, THE_SIX, columns_of, parser_for, print_table, read_dev, read_split, saved
+from scoring import model_path, model_scores, ours, peer
+
+import adagate
+from adagate.config import settings_for
+
+OTHERS = ["r52", "zh-waimai", "ar-tweets", "es-tweets"]
+SEEDS = 3
+
+
+def fast(data: Path, name: str) -> dict[str, float]:
+    runs = [ours(data, name, "fast", seed) for seed in range(SEEDS)]
+    return {figure: mean(run[figure] for run in runs) for figure in runs[0]}
+
+
+def distilled(data: Path, name: str) -> dict[str, float]:
+    """`fast`, taught by `accurate` with no unlabelled text."""
+
+    def measure() -> dict[str, float]:
+        from adagate.training.distill import distill
+
+        ours(data, name, "accurate")
+        teacher = adagate.load(model_path(name, "accurate"), threads=1)
+        rows, dev, settings = (
+            read_split(data, name, "train"),
+            read_dev(data, name),
+            settings_for("fast", threads=1),
+        )
+        start = time.process_time()
+        student = distill(teacher, rows, "fast", settings, columns=columns_of(name), dev=dev)
+        costs = {"cpu_seconds": time.process_time() - start}
+        agreement = {"agreement": student.manifest.training["held_out"]["agreement"]}
+        return model_scores(student, read_split(data, name, "test")) | costs | agreement
+
+    return saved("accuracy", f"{name}.distilled", measure)
+
+
+MODELS: dict[str, tuple[Callable[[Path, str], dict[str, float]], list[str]]] = {
+    "fastText": (lambda data, name: peer(data, name, "fastText"), THE_SIX + OTHERS + MULTI_LABEL),
+    "SVM": (lambda data, name: peer(data, name, "SVM"), THE_SIX + OTHERS + MULTI_LABEL),
+    "MiniLM": (lambda data, name: peer(data, name, "MiniLM"), THE_SIX),
+    "fast": (fast, THE_SIX + OTHERS + MULTI_LABEL),
+    "distilled": (distilled, THE_SIX),
+    "accurate": (lambda data, name: ours(data, name, "accurate"), THE_SIX),
+}
+
+
+def main() -> None:
+    parser = parser_for(__doc__)
+    parser.add_argument("--models", nargs="+", default=list(MODELS), choices=list(MODELS))
+    args = parser.parse_args()
+    results = {
+        model: {name: MODELS[model][0](args.data, name) for name in MODELS[model][1]} for model in args.models
+    }
+
+    def table(figure: str, names: list[str], digits: int = 1) -> None:
+        rows = []
+        for model, by_name in results.items():
+            if all(figure in by_name.get(name, ()) for name in names):
+                figures = [by_name[name][figure] for name in names]
+                rows.append([model, *(f"{each:.{digits}f}" for each in [*figures, mean(figures)])])
+        print_table([figure, *names, "mean"], rows)
+
+    for figure, digits in ("accuracy", 1), ("cpu_seconds", 0), ("ece", 3), ("megabytes", 1), ("agreement", 3):
+        table(figure, THE_SIX, digits)
+    table("accuracy", OTHERS)
+    table("megabytes", OTHERS)
+    table("micro_f1", MULTI_LABEL)
+    table("macro_f1", MULTI_LABEL)
+
+
+if __name__ == "__main__":
+    main()
