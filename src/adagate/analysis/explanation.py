@@ -68,11 +68,13 @@ class Explanation:
     note: str | None  # how a long text was simplified
 
     @property
+    def predicted(self) -> list[Label]:
+        return self.label if isinstance(self.label, list) else [self.label]
+
+    @property
     def answer(self) -> str:
         """The prediction in words."""
-        return (
-            ", ".join(map(str, self.label)) or "no label" if isinstance(self.label, list) else str(self.label)
-        )
+        return ", ".join(map(str, self.predicted)) or "no label"
 
     def likeliest(self, count: int) -> list[Label]:
         return nlargest(count, self.probabilities, key=self.probabilities.__getitem__)

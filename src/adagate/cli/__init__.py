@@ -20,6 +20,7 @@ COMMANDS = [
     "predict",
     "evaluate",
     "audit",
+    "distill",
     "explain",
     "serve",
     "export",
