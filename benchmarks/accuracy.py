@@ -5,11 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
 
-from common import MULTI_LABEL, THE_SIX, columns_of, parser_for, print_table, read_dev, read_split, saved
-from scoring import model_path, model_scores, ours, peer
-
 import adagate
 from adagate.config import settings_for
+from common import MULTI_LABEL, THE_SIX, columns_of, parser_for, print_table, read_dev, read_split, saved
+from scoring import model_path, model_scores, ours, peer
 
 OTHERS = ["r52", "zh-waimai", "ar-tweets", "es-tweets"]
 SEEDS = 3

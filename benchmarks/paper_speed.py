@@ -11,9 +11,6 @@ from pathlib import Path
 import numpy as np
 import torch
 import torch.nn.functional as F
-from common import columns_of, parser_for, read_split
-from padded import Aan, Aga, pad
-from timing import race, summary
 
 from adagate.config import settings_for
 from adagate.progress import SILENT
@@ -24,6 +21,9 @@ from adagate.training.hardware import seeded_torch
 from adagate.training.loop import Trainer
 from adagate.training.losses import Loss
 from adagate.training.pipeline import fit, new_network
+from common import columns_of, parser_for, read_split
+from padded import Aan, Aga, pad
+from timing import race, summary
 
 # For each preset: the data, and the texts that the slow and the fast rivals get in a round.
 RUNS = {"aga-cnn": ("sst2", 640, 5120), "aga-lstm": ("sst2", 640, 5120), "aan": ("imdb-up-small", 32, 640)}

@@ -18,7 +18,7 @@ from adagate.rows import Rows
 
 Predict = Callable[[Sequence[str]], list[list[str]]]
 
-FASTTEXT_SETTINGS = {"epoch": 25, "lr": 0.5, "wordNgrams": 2}
+FASTTEXT_SETTINGS = {"epoch": 25, "lr": 0.5, "wordNgrams": 2, "bucket": 500_000}
 _FASTTEXT_CHANGES = [{"wordNgrams": 1}, {"epoch": 8}, {"epoch": 50, "lr": 1.0}, {"minn": 3, "maxn": 5}]
 _WORDS = re.compile(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+|\S")
 
@@ -73,7 +73,7 @@ def fit_fasttext(train: Rows, tune: Rows, dev: Rows) -> Predict:
 
     def quality(settings: dict) -> tuple[float, float]:
         try:
-            found = scores(train_fasttext(tune, bucket=500_000, **settings), dev.texts)
+            found = scores(train_fasttext(tune, **settings), dev.texts)
         except RuntimeError:  # fastText gives up when its loss turns NaN
             return 0, 0
         truth = marks.transform(dev.labels)
@@ -86,7 +86,7 @@ def fit_fasttext(train: Rows, tune: Rows, dev: Rows) -> Predict:
     for change in _FASTTEXT_CHANGES:
         if (tried := quality(best | change))[1] > score:
             best, (threshold, score) = best | change, tried
-    model = train_fasttext(train, bucket=500_000, **best)
+    model = train_fasttext(train, **best)
 
     def predict(texts: Sequence[str]) -> list[list[str]]:
         found = scores(model, texts)

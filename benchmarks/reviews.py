@@ -3,10 +3,9 @@
 import resource
 from dataclasses import replace
 
+import adagate
 from common import REVIEWS, parser_for, print_table, read_split, saved
 from scoring import model_path, model_scores, ours
-
-import adagate
 
 # The paper's word2vec vectors. A third epoch takes as long again as all of `fast`'s training.
 AAN = {"vectors": "corpus", "epochs": 2}

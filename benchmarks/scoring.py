@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import RESULTS, columns_of, read_dev, read_split, saved
-from peers import PEERS
 from sklearn.metrics import f1_score
 from sklearn.preprocessing import MultiLabelBinarizer
 
 import adagate
 from adagate.config import settings_for
 from adagate.rows import Rows
+from common import RESULTS, columns_of, read_dev, read_split, saved
+from peers import PEERS
 
 
 def scores(test: Rows, predicted: Sequence[Sequence[str]]) -> dict[str, float]:

@@ -2,10 +2,18 @@
 
 import os
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping
 
 Work = Callable[[], object]
+
+_REPORT_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def use_cores(count: int) -> None:
@@ -20,8 +28,20 @@ def seconds(work: Work) -> float:
     return time.perf_counter() - start
 
 
+def run_command(*command: object) -> str:
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"{command} failed: {done.stderr}")
+    return done.stdout
+
+
+def peak_megabytes(*command: object) -> float:
+    """Started from a small process, since a child's peak includes its parent's memory."""
+    return int(run_command(sys.executable, "-c", _REPORT_PEAK, *command).split()[-1]) / 1e3
+
+
 def race(rivals: Mapping[str, Callable[[], tuple[Work, int]]], rounds: int) -> dict[str, list[float]]:
-    """Each rival's rate in each round. A rival gets ready untimed, and gives its work and how many items that is."""
+    """Each rival's rate in each round. A rival gets ready untimed, and gives its work and its item count."""
     rates: dict[str, list[float]] = {name: [] for name in rivals}
     for _ in range(rounds):
         for name, get_ready in rivals.items():

@@ -168,6 +168,7 @@ PRESETS: dict[str, Settings] = {
         window=126,
         encoder="transformer",
         word_pooler="mean",
+        ngram_evidence=None,
         learning_rate=3e-3,
         encoder_rate=0.05,
         table_rate=0.05,

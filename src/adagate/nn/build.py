@@ -18,7 +18,14 @@ from adagate.nn.transformer import Transformer
 from adagate.text.tokenizer import PADDING_ID
 
 
-def build_network(settings: Settings, *, vectors: Tensor, prior: Tensor, id_counts: Sequence[int]) -> Network:
+def build_network(
+    settings: Settings,
+    *,
+    vectors: Tensor,
+    prior: Tensor,
+    id_counts: Sequence[int],
+    ratings: Sequence[float] | None = None,
+) -> Network:
     """`prior` is each label's share of the rows, and `id_counts` the rows of each id table."""
     labels, (vocabulary, width) = len(prior), vectors.shape
     identities = None
@@ -58,7 +65,11 @@ def build_network(settings: Settings, *, vectors: Tensor, prior: Tensor, id_coun
         ngrams=ngrams,
         sentence_level=sentence_level,
         head=Head(
-            features=features, labels=labels, dropout=LeakyDropout(settings.beta, settings.c), gate=gate
+            features=features,
+            labels=labels,
+            ratings=ratings if settings.order_weight else None,
+            dropout=LeakyDropout(settings.beta, settings.c),
+            gate=gate,
         ),
     )
 

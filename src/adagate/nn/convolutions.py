@@ -111,7 +111,7 @@ def _just_below_zero(tables: list[Tensor], centre: int) -> Tensor:
 
 
 def _to_bytes(tables: list[Tensor]) -> tuple[list[Tensor], Tensor, Tensor]:
-    """Codes whose sums fit a byte, with each filter's fixed step and offset: a quarter of the memory traffic."""
+    """Codes whose sums fit a byte, for less memory traffic, with each filter's fixed step and offset."""
     lows = [table.amin(0) for table in tables]
     offset = torch.stack(lows).sum(0)
     highest = torch.stack([table.amax(0) for table in tables]).sum(0)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import torch
+import torch.nn.functional as F
 from jaxtyping import Float, Int
 from torch import Tensor, nn
 
@@ -12,6 +13,7 @@ from adagate.nn.evidence import Evidence
 from adagate.nn.gate import AdaptiveGate
 
 _INITIAL_RANGE = 0.01
+_OWN_WEIGHT = 0.3
 
 
 class Identities(nn.Module):
@@ -41,31 +43,47 @@ class Identities(nn.Module):
         return torch.cat([self(ids), *ratios], -1)
 
 
+class OrderedLinear(nn.Linear):
+    """Scores for ratings: a slope and a curve along the scale, and a damped weight for each rating alone.
+
+    It is still one linear layer, but what is learned about a rating carries to its neighbours.
+    """
+
+    shapes: Tensor
+
+    def __init__(self, inputs: int, ratings: Sequence[float]) -> None:
+        super().__init__(inputs, len(ratings) + 2)
+        self.weight.data[-2:] = 0
+        scale = torch.tensor(ratings)
+        place = 2 * (scale - scale.min()) / (scale.max() - scale.min()) - 1
+        trends = torch.stack([place, place.square() - 0.5])
+        self.register_buffer("shapes", torch.cat([_OWN_WEIGHT * torch.eye(len(ratings)), trends]))
+
+    def forward(self, features: Tensor) -> Tensor:
+        return F.linear(features, self.shapes.T @ self.weight, self.bias @ self.shapes)
+
+
 class Head(nn.Module):
     """Leaky Dropout and one linear layer. Statistics reach the layer both directly and through a gate."""
 
     def __init__(
-        self, *, features: int, labels: int, dropout: LeakyDropout, gate: AdaptiveGate | None
+        self,
+        *,
+        features: int,
+        labels: int,
+        ratings: Sequence[float] | None,
+        dropout: LeakyDropout,
+        gate: AdaptiveGate | None,
     ) -> None:
         super().__init__()
         self.dropout = dropout
         self.gate = gate
-        extra = 0 if gate is None else sum(gate.project_statistics.weight.shape)
-        self.output = nn.Linear(features + extra, labels)
-        import os
-
-        self.tr = float(os.environ.get("TR", 0))
-        if self.tr:
-            self.trend = nn.Linear(features + extra, 2)
-            nn.init.zeros_(self.trend.weight)
-            z = torch.linspace(-1, 1, labels)
-            self.basis = torch.stack([z * 2, z * z * 2 - 1]) * self.tr
+        inputs = features + (0 if gate is None else sum(gate.project_statistics.weight.shape))
+        self.output = OrderedLinear(inputs, ratings) if ratings else nn.Linear(inputs, labels)
 
     def forward(self, features: Tensor, statistics: Tensor | None) -> Float[Tensor, "batch labels"]:
         features = self.dropout(features)
         if self.gate is not None and statistics is not None:
             features = torch.cat([features, statistics, self.gate(features, statistics)], -1)
         logits: Tensor = self.output(features)
-        if self.tr:
-            return logits * 0.3 + self.trend(features) @ self.basis
         return logits

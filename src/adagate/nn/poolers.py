@@ -57,7 +57,7 @@ class MaxMeanPooler(Pooler):
 
 
 class GateAttention(Pooler):
-    """AGA, eq. 9-10: the gated map is normalised over positions, channel by channel, and weights the states."""
+    """AGA, eq. 9-10: the gated map, normalised over positions for each channel, weights the states."""
 
     def __init__(self, *, size: int, labels: int, epsilon: float) -> None:
         super().__init__()

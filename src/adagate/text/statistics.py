@@ -12,7 +12,7 @@ _CHUNK_DOCUMENTS = 4096
 
 
 def pair_buckets(left: Any, right: Any, buckets: int) -> Any:
-    """Hash pairs of token ids to 1 and up, or to 0 if `right` is padding. It serves arrays and tensors alike."""
+    """Hash pairs of token ids to 1 and up, or to 0 if `right` is padding. For arrays and tensors alike."""
     return ((left * 1_000_003 + right * 7_919 + left * right) % (buckets - 1) + 1) * (right > 0)
 
 

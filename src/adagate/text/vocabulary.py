@@ -50,7 +50,8 @@ def build_vocabulary(texts: Sequence[str], settings: Settings) -> Vocabulary:
             source, texts, frequent=settings.vocabulary, lowercase=not is_transformer
         )
         vectors = vectors if is_transformer else _standardize(vectors, settings.dimensions)
-        description = f"word pieces from {source}{reason}"
+        name = Path(source).resolve().name if Path(source).is_dir() else source
+        description = f"word pieces from {name}{reason}"
     else:
         raise AdagateError(
             f"There is no file {source}. --vectors takes auto, none, corpus, a path or a Hub id."

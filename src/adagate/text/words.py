@@ -15,6 +15,7 @@ from adagate.text.tokenizer import Tokenizer
 
 _MAX_WORDS = 100_000
 _WORD2VEC_LONGEST = 10_000  # gensim ignores what follows
+_ADVICE = "Use a text file of fastText, GloVe or word2vec vectors, not a binary one."
 
 
 class WordSplitter:
@@ -43,7 +44,7 @@ class WordSplitter:
 
 
 def read_vector_file(path: Path, split: WordSplitter, wanted: set[str], frequent: int) -> dict[str, Floats]:
-    """Vectors of the `wanted` words and of the first `frequent` others. Exact spellings win over cased ones."""
+    """Vectors of the `wanted` words and of the first `frequent` others. Exact spellings beat cased ones."""
     found: dict[str, Floats] = {}
     for number, spelling, values in _entries(path):
         words = split(spelling)
@@ -64,6 +65,8 @@ def _entries(path: Path) -> Iterator[tuple[int, str, str]]:
     try:
         with opener(path, "rt", encoding="utf-8-sig", errors="replace", newline="\n") as lines:
             for number, line in enumerate(lines, 1):
+                if "\0" in line:
+                    raise DataError(f"{path} is not text. {_ADVICE}")
                 entry = line.rstrip().replace("\t", " ", 1).split(" ", 1)
                 is_header = number == 1 and all(part.isdigit() for part in entry)
                 if len(entry) == 2 and not is_header and not _continues_word(entry[1]):
@@ -84,10 +87,7 @@ def _parse(path: Path, number: int, values: str, width: int) -> Floats:
     except ValueError:
         vector = np.array([np.nan])
     if not np.isfinite(vector).all() or width not in (0, len(vector)):
-        raise DataError(
-            f"{path}, line {number}: expected a word and {width or 'its'} numbers. "
-            "Use a text file of fastText, GloVe or word2vec vectors, not a binary one."
-        )
+        raise DataError(f"{path}, line {number}: expected a word and {width or 'its'} numbers. {_ADVICE}")
     return vector
 
 

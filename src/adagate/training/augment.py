@@ -33,7 +33,7 @@ def nonsense(texts: Sequence[str], vocabulary: Vocabulary, count: int, seed: int
 
 
 def variations(texts: Sequence[str], vocabulary: Vocabulary, copies: int, seed: int) -> list[str]:
-    """`copies` of all the texts in turn: each whole, cropped or spliced, with some words swapped for similar ones."""
+    """`copies` of all the texts in turn: whole, cropped or spliced, some words swapped for similar ones."""
     chance = random.Random(seed)
     split = [_WORD.findall(f" {text}") for text in strip_markup(texts)]
     similar = _neighbours({word.strip().lower() for words in split for word in words}, vocabulary)

@@ -29,7 +29,7 @@ def fit_temperature(logits: Tensor, targets: Tensor, weights: Tensor, task: Task
 
 
 def fit_thresholds(chances: Floats, truth: NDArray[np.bool_]) -> list[float]:
-    """The one threshold with the best micro-F1 plus macro-F1. Most labels have too few dev rows for their own."""
+    """One threshold, best for micro-F1 plus macro-F1: most labels have too few dev rows for their own."""
     support = truth.sum(0)
 
     def score(threshold: float) -> float:

@@ -48,7 +48,7 @@ def seeded_torch(settings: Settings) -> Iterator[None]:
 
 @contextmanager
 def _reusing_memory() -> Iterator[None]:
-    """glibc returns each step's tensors to the system, and faulting them in again takes a third of the time."""
+    """glibc returns each step's tensors to the system, and faulting them back takes a third of the time."""
     if platform.libc_ver()[0] != "glibc":
         yield
         return

@@ -153,5 +153,6 @@ class Trainer:
 def _check_finite(values: Tensor, settings: Settings) -> None:
     if not values.isfinite().all():
         raise AdagateError(
-            f"Training diverged: the loss is NaN or infinite. Try a --learning-rate below {settings.learning_rate}."
+            "Training diverged: the loss is NaN or infinite. "
+            f"Try a --learning-rate below {settings.learning_rate}."
         )

@@ -10,7 +10,6 @@ import torch
 
 import adagate
 from adagate.config import Settings
-from adagate.labels import Task
 from adagate.metrics import multi_label_scores, single_label_scores
 from adagate.nn.build import build_network
 from adagate.nn.network import Network
@@ -100,6 +99,7 @@ def new_network(data: Dataset, settings: Settings) -> Network:
         vectors=torch.tensor(data.vocabulary.vectors),
         prior=prior,
         id_counts=[len(index) for index in data.indexes.values()],
+        ratings=data.values,
     )
     if data.task == "multi":  # or the first steps would all go to learning that labels are rare
         network.head.output.bias.data.copy_(prior.logit(eps=1e-6))
