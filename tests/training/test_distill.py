@@ -11,8 +11,6 @@ from adagate.training.augment import nonsense, variations
 from adagate.training.distill import distill
 
 
-
-
 @pytest.fixture
 def teach(trained, small, request):
 

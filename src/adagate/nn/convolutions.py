@@ -13,6 +13,34 @@ from adagate.nn.encoders import Encoder
 from adagate.nn.sequences import Context, Sequences
 
 _FAR_BELOW_ZERO = -1e4
+_BYTE = 255
+
+
+class ByteCoding(nn.Module):
+    """Tables as codes whose sums fit a byte, which cuts the memory traffic of prediction to a quarter.
+
+    The scaling is folded into the weights: loading a graph keeps every intermediate table in memory at once.
+    """
+
+    taps: Tensor
+    biases: Tensor
+    step: Tensor
+    offset: Tensor
+
+    def __init__(self, taps: Tensor, biases: Tensor, lows: Tensor, highs: Tensor) -> None:
+        super().__init__()
+        step = (highs - lows).sum(0).clamp(min=1e-6) / (_BYTE - len(taps))
+        self.register_buffer("taps", taps / step)
+        self.register_buffer("biases", (biases - lows) / step + 0.5)  # the cast rounds down
+        self.register_buffer("step", step)
+        self.register_buffer("offset", lows.sum(0))
+
+    def tables(self, rows: Tensor) -> list[Tensor]:
+        pairs = zip(self.biases.unbind(), self.taps.unbind(), strict=True)
+        return [torch.addmm(bias, rows, tap).to(torch.uint8) for bias, tap in pairs]
+
+    def restore(self, sums: Tensor) -> Tensor:
+        return sums.float() * self.step + self.offset
 
 
 class FilterBank(nn.Module):
@@ -24,23 +52,18 @@ class FilterBank(nn.Module):
         self.taps = nn.Parameter(torch.empty(width, inputs, filters).uniform_(-bound, bound))
         self.bias = nn.Parameter(torch.zeros(filters))
         self.centre = (width - 1) // 2
+        self.coding: ByteCoding | None = None
 
     def forward(self, sequences: Sequences) -> Float[Tensor, "batch length filters"]:
         return _sums(self._tables(sequences.rows), self._windows(sequences.positions))
 
-    def maxima(
-        self, sequences: Sequences, stride: int, *, in_bytes: bool
-    ) -> Float[Tensor, "batch runs filters"]:
+    def maxima(self, sequences: Sequences, stride: int) -> Float[Tensor, "batch runs filters"]:
         """The highest sum in each run of `stride` positions. No sum centred on padding is positive."""
-        tables, windows = self._tables(sequences.rows), self._windows(sequences.positions)
-        floor = (
-            _just_below_zero(tables, self.centre) if in_bytes else torch.full_like(self.bias, _FAR_BELOW_ZERO)
-        )
-        centre = tables[self.centre]
-        tables[self.centre] = torch.cat([floor[None].to(centre.dtype), centre[1:]])
-        if in_bytes:
-            codes, step, offset = _to_bytes(tables)
-            return _pool(_sums(codes, windows), stride)[0].float() * step + offset
+        windows = self._windows(sequences.positions)
+        if self.coding is not None and torch.compiler.is_exporting():
+            codes = self._with_floor(self.coding.tables(sequences.rows), 0)
+            return self.coding.restore(_pool(_sums(codes, windows), stride)[0])
+        tables = self._with_floor(self._tables(sequences.rows), _FAR_BELOW_ZERO)
         if not torch.is_grad_enabled():
             return _pool(_sums(tables, windows), stride)[0]
         with torch.no_grad():
@@ -48,6 +71,23 @@ class FilterBank(nn.Module):
         # Only the winning windows have a gradient, so only they are summed again for autograd.
         winners = [tokens.gather(1, places.flatten(1)).view(-1, places.shape[2]) for tokens in windows]
         return reduce(torch.add, map(torch.gather, tables, repeat(0), winners)).view(places.shape)
+
+    @torch.no_grad()
+    def quantize(self, rows: Tensor) -> None:
+        biases = torch.zeros_like(self.taps[:, 0])
+        biases[self.centre] = self.bias
+        lows, highs = map(
+            torch.stack, zip(*(table.aminmax(dim=0) for table in self._tables(rows)), strict=True)
+        )
+        # Padding's code must outweigh the taps that still read words, and rounding, and waste no more range.
+        rounding = (highs - lows).sum(0) * len(lows) / _BYTE
+        lows[self.centre] = lows[self.centre].minimum(-highs[: self.centre].sum(0) - rounding)
+        self.coding = ByteCoding(self.taps, biases, lows, highs)
+
+    def _with_floor(self, tables: list[Tensor], floor: float) -> list[Tensor]:
+        centre = tables[self.centre]
+        tables[self.centre] = torch.cat([centre.new_full((1, centre.shape[1]), floor), centre[1:]])
+        return tables
 
     def _tables(self, rows: Tensor) -> list[Tensor]:
         return [
@@ -75,18 +115,17 @@ class Convolutions(Encoder):
         )
         self.size = filters * len(widths)
         self.stride = stride
-        self._in_bytes = False
 
     def forward(self, sequences: Sequences, context: Context) -> Tensor:
         if self.stride == 1:
             maps = [bank(sequences) for bank in self.banks]
         else:
-            in_bytes = self._in_bytes and torch.compiler.is_exporting()
-            maps = [bank.maxima(sequences, self.stride, in_bytes=in_bytes) for bank in self.banks]
+            maps = [bank.maxima(sequences, self.stride) for bank in self.banks]
         return (torch.cat(maps, -1) if len(maps) > 1 else maps[0]).relu()
 
-    def quantize(self) -> None:
-        self._in_bytes = True
+    def quantize(self, rows: Tensor) -> None:
+        for bank in self.banks if self.stride > 1 else ():
+            bank.quantize(rows)
 
 
 def _sums(tables: list[Tensor], windows: list[Tensor]) -> Tensor:
@@ -102,19 +141,3 @@ def _pool(sums: Float[Tensor, "batch length size"], stride: int) -> list[Tensor]
     else:
         pooled = F.max_pool2d(image, (1, stride), ceil_mode=True, return_indices=True)
     return [part.permute(0, 2, 3, 1).squeeze(1) for part in pooled]
-
-
-def _just_below_zero(tables: list[Tensor], centre: int) -> Tensor:
-    """Low enough to outweigh the taps that still read words, and rounding, without wasting a byte's range."""
-    rounding = sum(table.amax(0) - table.amin(0) for table in tables) * len(tables) / 255
-    return -torch.as_tensor(sum(table.amax(0) for table in tables[:centre]) + rounding)
-
-
-def _to_bytes(tables: list[Tensor]) -> tuple[list[Tensor], Tensor, Tensor]:
-    """Codes whose sums fit a byte, for less memory traffic, with each filter's fixed step and offset."""
-    lows = [table.amin(0) for table in tables]
-    offset = torch.stack(lows).sum(0)
-    highest = torch.stack([table.amax(0) for table in tables]).sum(0)
-    step = (highest - offset).clamp(min=1e-6) / (255 - len(tables))
-    codes = [((table - low) / step).round().to(torch.uint8) for table, low in zip(tables, lows, strict=True)]
-    return codes, step, offset

@@ -18,8 +18,8 @@ class Encoder(nn.Module):
     def forward(self, sequences: Sequences, context: Context) -> Float[Tensor, "batch length size"]:
         raise NotImplementedError
 
-    def quantize(self) -> None:
-        """Trade a little precision for speed in the exported graph, where the encoder can."""
+    def quantize(self, rows: Tensor) -> None:
+        """Trade a little precision for speed in the exported graph. `rows` are all the word vectors."""
 
 
 class Unchanged(Encoder):

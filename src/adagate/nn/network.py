@@ -108,7 +108,7 @@ class Network(nn.Module):
 
     def quantize(self) -> None:
         self.words.quantize()
-        self.word_level.encoder.quantize()
+        self.word_level.encoder.quantize(self.words.matrix())
 
     def _id_vectors(self, ids: Tensor) -> Tensor | None:
         return None if self.identities is None else self.identities(ids)

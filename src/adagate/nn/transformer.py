@@ -50,7 +50,7 @@ class Transformer(Encoder):
         states: Tensor = self.model(inputs_embeds=vectors, attention_mask=mask).last_hidden_state
         return states[:, 1:-1]
 
-    def quantize(self) -> None:
+    def quantize(self, rows: Tensor) -> None:
         for name, module in list(self.model.named_modules()):
             if type(module) is nn.Linear:
                 self.model.set_submodule(name, Int8Linear(module))
