@@ -23,7 +23,7 @@ import samples  # noqa: E402
 from adagate.cli import main  # noqa: E402
 
 _WIDTH = 16
-_SMALL = ["--filters", 16, "--hidden", 12, "--id-size", 4, "--batch-size", 16, "--threads", 1]
+_SMALL = ["--filters", 16, "--hidden", 12, "--id-size", 4, "--batch-size", 16, "--threads", 1, "--device", "cpu"]
 _QUICK = {
     "fast": ["--epochs", 8, "--learning-rate", 0.03],
     "accurate": ["--epochs", 4, "--learning-rate", 0.03],

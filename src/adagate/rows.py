@@ -1,7 +1,7 @@
 """Which columns mean what, and the rows read through them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -10,6 +10,7 @@ from adagate.errors import DataError
 from adagate.labels import Label, identity, odd_labels
 from adagate.tables import Table, guess_label, guess_text
 from adagate.tables.table import listing, note_on_rows
+from adagate.text.spool import StoredTexts
 
 _FLAGS = {"1": True, "true": True, "yes": True, "x": True, "0": False, "false": False, "no": False, "": False}
 
@@ -22,12 +23,32 @@ class Rows:
     weights: Sequence[float] | None = None
     multi_label: bool = False
 
+    @classmethod
+    def joined(cls, parts: Iterable["Rows"]) -> Self:
+        """Parts that have the same columns, end to end, with their texts kept on disk."""
+        rest: list[Rows] = []
+
+        def texts() -> Iterator[str]:
+            for part in parts:
+                yield from part.texts
+                rest.append(replace(part, texts=()))
+
+        stored = StoredTexts.of(texts())
+        return cls(
+            stored,
+            [labels for part in rest for labels in part.labels],
+            {role: [name for part in rest for name in part.ids[role]] for role in rest[0].ids},
+            None if rest[0].weights is None else [weight for part in rest for weight in part.weights or ()],
+            rest[0].multi_label,
+        )
+
     def __len__(self) -> int:
         return len(self.texts)
 
     def take(self, numbers: Sequence[int]) -> "Rows":
+        texts = self.texts
         return Rows(
-            [self.texts[number] for number in numbers],
+            texts.take(numbers) if isinstance(texts, StoredTexts) else [texts[number] for number in numbers],
             [self.labels[number] for number in numbers] if self.labels else (),
             {role: [names[number] for number in numbers] for role, names in self.ids.items()},
             None if self.weights is None else [self.weights[number] for number in numbers],

@@ -46,16 +46,6 @@ def evaluate(model: Model, chunks: Iterable[Rows], *, min_confidence: float | No
     return scores
 
 
-def joined(chunks: Iterable[Rows]) -> Rows:
-    parts = list(chunks)
-    return Rows(
-        [text for part in parts for text in part.texts],
-        [labels for part in parts for labels in part.labels],
-        {role: [name for part in parts for name in part.ids[role]] for role in parts[0].ids},
-        multi_label=parts[0].multi_label,
-    )
-
-
 class _Tally:
     def __init__(self, labels: list[Label], values: list[float] | None) -> None:
         self.labels = labels

@@ -2,14 +2,18 @@
 
 import sys
 from argparse import Namespace
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from adagate.cli.console import note
 from adagate.errors import AdagateError
 from adagate.rows import Columns, Rows
 from adagate.runtime.model import Model
 from adagate.tables import Table, guess_label, guess_text, read_chunks, read_table
+
+_CHUNKS_TO_GUESS_FROM = 32  # many, since a file that is sorted by label starts with only one
 
 
 def noted_table(source: str, columns: Columns) -> Table:
@@ -19,24 +23,37 @@ def noted_table(source: str, columns: Columns) -> Table:
 
 def training_table(args: Namespace) -> tuple[Table, Columns]:
     """`args.data`, and its columns as named by `add_training_columns` or else found."""
-    named = Columns(
-        text=tuple(args.text or ()),
-        label=tuple(args.label or ()),
-        user=args.user,
-        product=args.product,
-        weight=args.weight,
-        multi_label=args.multi_label or bool(args.delimiter),
-        delimiter=args.delimiter,
-    )
+    named = _named_columns(args)
     table = noted_table(args.data, named)
     columns = named.found_in(table)
-    jobs = {"text": columns.text, "label": columns.label}
-    jobs |= {job: (name,) for job in ("user", "product", "weight") if (name := getattr(columns, job))}
-    taken = "; ".join(f"{job}: {', '.join(map(repr, names))}" for job, names in jobs.items())
-    note(f"Read {len(table):,} rows of {table.source} ({taken}).")
-    for remark in columns.notes(table):
-        note(remark)
+    _describe(table, columns)
     return table, columns
+
+
+def training_rows(args: Namespace) -> tuple[Rows, Columns]:
+    """Like `training_table`, but only a chunk of the text is ever in memory."""
+    _mention_keyboard(args.data)
+    named = _named_columns(args)
+    chunks = map(_noted, read_chunks(args.data, expected=named.names))
+    start = deque(islice(chunks, _CHUNKS_TO_GUESS_FROM))
+    columns = named.found_in(Table.joined(start))
+    labels: list[Table] = []
+
+    def parts() -> Iterator[Rows]:
+        while (table := start.popleft() if start else next(chunks, None)) is not None:
+            labels.append(replace(table, data=table.data.select(list(columns.label))))
+            yield columns.read(table)
+
+    rows = Rows.joined(parts())
+    _describe(Table.joined(labels), columns)
+    return rows, columns
+
+
+def further_rows(source: str, columns: Columns) -> Rows:
+    """A dev or test file, which need not have the training file's weights."""
+    table = noted_table(source, columns)
+    is_weighted = columns.weight and table.has(columns.weight)
+    return (columns if is_weighted else replace(columns, weight=None)).read(table)
 
 
 def model_rows(model: Model, args: Namespace, *, labels: bool = False) -> Iterator[tuple[Table, Rows]]:
@@ -67,6 +84,27 @@ def confidence_threshold(model: Model, args: Namespace) -> float | None:
             f"It reached that on {found.coverage:.0%} of its held-out rows."
         )
     return threshold
+
+
+def _named_columns(args: Namespace) -> Columns:
+    return Columns(
+        text=tuple(args.text or ()),
+        label=tuple(args.label or ()),
+        user=args.user,
+        product=args.product,
+        weight=args.weight,
+        multi_label=args.multi_label or bool(args.delimiter),
+        delimiter=args.delimiter,
+    )
+
+
+def _describe(table: Table, columns: Columns) -> None:
+    jobs = {"text": columns.text, "label": columns.label}
+    jobs |= {job: (name,) for job in ("user", "product", "weight") if (name := getattr(columns, job))}
+    taken = "; ".join(f"{job}: {', '.join(map(repr, names))}" for job, names in jobs.items())
+    note(f"Read {len(table):,} rows of {table.source} ({taken}).")
+    for remark in columns.notes(table):
+        note(remark)
 
 
 def _wanted_columns(model: Model, args: Namespace) -> Columns:

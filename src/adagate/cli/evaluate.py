@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--report", metavar="PAGE.html", help="also write a page with plots and the worst errors"
     )
     options.add_abstention(parser)
-    options.add_threads(parser)
+    options.add_hardware(parser)
     options.add_input_columns(parser, labels=True)
 
 
@@ -32,7 +32,7 @@ def run(args: Namespace) -> None:
 
     if args.report:
         check_output(args.report, [args.model, args.data])
-    model = adagate.load(args.model, threads=args.threads)
+    model = adagate.load(args.model, threads=args.threads, device=args.device)
     whole = whole_rows(model, args, args.data, labels=True)[0] if args.report else None
     chunks = [whole] if whole is not None else (rows for _, rows in model_rows(model, args, labels=True))
     scores = evaluate(model, chunks, min_confidence=confidence_threshold(model, args))

@@ -96,13 +96,13 @@ def _format(args: Namespace) -> str:
 
 
 def _read(models: list["Model"], args: Namespace) -> tuple[list[int], "Rows"]:
-    from adagate.analysis.evaluation import joined
     from adagate.cli.data import model_rows
+    from adagate.rows import Rows
 
     # Read through the model that knows most about users and products. The other ignores them.
     reader = max(models, key=lambda model: len(model.manifest.roles))
     chunks = [(table.row_numbers.tolist(), rows) for table, rows in model_rows(reader, args)]
-    return [number for numbers, _ in chunks for number in numbers], joined(rows for _, rows in chunks)
+    return [number for numbers, _ in chunks for number in numbers], Rows.joined(rows for _, rows in chunks)
 
 
 def _explain(models: list["Model"], rows: "Rows", label: str | None) -> Iterator[list["Explanation"]]:

@@ -15,6 +15,11 @@ def add_threads(parser: ArgumentParser) -> None:
     parser.add_argument("--threads", type=count, metavar="N", help="cores to use (default: all)")
 
 
+def add_hardware(parser: ArgumentParser) -> None:
+    add_threads(parser)
+    parser.add_argument("--device", default="cpu", choices=["cpu", "cuda"], help="default: %(default)s")
+
+
 def add_labelled_data(parser: ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help="a table of texts and labels, or - for standard input")
 
@@ -80,7 +85,7 @@ def add_settings(parser: ArgumentParser) -> None:
     add("--batch-size", type=int, metavar="N")
     add("--learning-rate", type=float, metavar="X")
     add("--seed", type=int, metavar="N")
-    add("--device", metavar="NAME", help="auto, cpu, cuda or another torch device")
+    add("--device", metavar="NAME", help="auto, cpu, cuda, mps or another torch device")
 
     add = parser.add_argument_group("network").add_argument
     add("--epsilon", type=float, metavar="X", help="the valve opens within 0.5 +/- epsilon")

@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_table_output(parser)
     add("--probabilities", action="store_true", help="add a column for each label's probability")
     options.add_abstention(parser)
-    options.add_threads(parser)
+    options.add_hardware(parser)
     options.add_input_columns(parser)
 
 
@@ -37,7 +37,7 @@ def run(args: Namespace) -> None:
 
     if args.output != "-":
         check_output(args.output, [args.model, args.data])
-    model = adagate.load(args.model, threads=args.threads)
+    model = adagate.load(args.model, threads=args.threads, device=args.device)
     threshold = confidence_threshold(model, args)
     count = abstentions = 0
     with write_table(args.output, raw=args.raw) as write:

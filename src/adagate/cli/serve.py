@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
             help=f"most {what} in a request (default: {default})",
         )
     options.add_abstention(parser)
-    options.add_threads(parser)
+    options.add_hardware(parser)
 
 
 def run(args: Namespace) -> None:
@@ -33,7 +33,7 @@ def run(args: Namespace) -> None:
     from adagate.server.app import create_app
     from adagate.server.listening import address, listen, run_server
 
-    model = adagate.load(args.model, threads=args.threads)
+    model = adagate.load(args.model, threads=args.threads, device=args.device)
     limits = Limits(args.max_bytes, args.max_rows)
     app = create_app(model, limits=limits, min_confidence=confidence_threshold(model, args))
     with listen(args.host, args.port) as listener:

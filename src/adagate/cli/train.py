@@ -1,8 +1,11 @@
 """Train a model on a labelled file."""
 
+import io
+import os
 import time
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stderr
 from pathlib import Path
 
 from adagate.cli import options
@@ -24,37 +27,34 @@ def run(args: Namespace) -> None:
     settings = options.settings_from(args)
     check_output(args.output, [args.data, args.dev, args.vectors])
 
-    from adagate.cli.data import noted_table, training_table
+    from adagate.cli.data import further_rows, training_rows
     from adagate.cli.progress import terminal_progress
 
-    table, columns = training_table(args)
-    rows, dev = columns.read(table), None
-    if args.dev:
-        dev_table = noted_table(args.dev, columns)
-        is_weighted = columns.weight and dev_table.has(columns.weight)
-        dev = (columns if is_weighted else replace(columns, weight=None)).read(dev_table)
-
-    checkpoint = _checkpoint_beside(Path(args.output))
-    if args.resume and not (checkpoint and checkpoint.exists()):
-        note("There is no checkpoint to resume from, so training starts at the beginning.")
-    try:
-        with terminal_progress() as progress:
+    is_follower = "TORCHELASTIC_RUN_ID" in os.environ and os.environ["RANK"] != "0"
+    with redirect_stderr(io.StringIO()) if is_follower else nullcontext():  # or each would say the same
+        rows, columns = training_rows(args)
+        dev = further_rows(args.dev, columns) if args.dev else None
+        checkpoint = _checkpoint_beside(Path(args.output))
+        if args.resume and not (checkpoint and checkpoint.exists()):
+            note("There is no checkpoint to resume from, so training starts at the beginning.")
+        with _mentioning(checkpoint), terminal_progress() as progress:
             from adagate.training.pipeline import train
+            from adagate.training.team import launched_team
 
-            model = train(
-                rows,
-                args.preset,
-                settings,
-                columns=columns,
-                dev=dev,
-                progress=progress,
-                checkpoint_path=checkpoint,
-                resume=args.resume,
-            )
-    except KeyboardInterrupt:
-        if checkpoint and checkpoint.exists():
-            note(f"Progress is kept in {checkpoint}. To go on, repeat the command with --resume.")
-        raise
+            with launched_team() as team:
+                model = train(
+                    rows,
+                    args.preset,
+                    settings,
+                    columns=columns,
+                    dev=dev,
+                    progress=progress,
+                    checkpoint_path=checkpoint,
+                    resume=args.resume,
+                    team=team,
+                )
+    if is_follower:
+        return
     model.save(args.output)
     if checkpoint:
         checkpoint.unlink(missing_ok=True)
@@ -64,6 +64,16 @@ def run(args: Namespace) -> None:
     show(
         f"Saved {args.output}: {args.preset}, {len(model.labels):,} labels, {time.monotonic() - start:.1f} s."
     )
+
+
+@contextmanager
+def _mentioning(checkpoint: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        if checkpoint and checkpoint.exists():
+            note(f"Progress is kept in {checkpoint}. To go on, repeat the command with --resume.")
+        raise
 
 
 def _checkpoint_beside(output: Path) -> Path | None:

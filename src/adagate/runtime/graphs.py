@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
-from adagate.errors import ModelFileError
+from adagate.errors import AdagateError, ModelFileError
 from adagate.text.corpus import Blocking, Corpus, Floats, Ints, Spans
 
 # Small enough for a block's activations to stay in the processor's cache.
 _BLOCKING = Blocking(budget=4096, growth=1.1, margin=2)
 _EXACT_BLOCKING = Blocking(budget=1024, growth=1, margin=0)
 _SLOW_FUSIONS = ["SkipLayerNormFusion"]
+_PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 _FIRST = np.zeros(1, np.int64)
 
 Inputs = dict[str, Any]
@@ -24,8 +25,19 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _providers(device: str) -> list[str]:
+    if device not in _PROVIDERS:
+        raise AdagateError(f"Cannot predict on the device {device!r}. Choose from: {', '.join(_PROVIDERS)}.")
+    if _PROVIDERS[device] not in onnxruntime.get_available_providers():
+        raise AdagateError(
+            "This onnxruntime has no CUDA support. Uninstall it and install onnxruntime-gpu, "
+            "or predict on the CPU."
+        )
+    return list(dict.fromkeys([_PROVIDERS[device], _PROVIDERS["cpu"]]))
+
+
 class Graph:
-    def __init__(self, serialized: bytes) -> None:
+    def __init__(self, serialized: bytes, providers: list[str]) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # whole blocks run side by side, which scales better
         options.enable_mem_pattern = False  # nearly every block has a new shape
@@ -37,7 +49,7 @@ class Graph:
             self._session = onnxruntime.InferenceSession(
                 serialized,
                 options,
-                ["CPUExecutionProvider"],
+                providers,
                 enable_fallback=False,
                 disabled_optimizers=_SLOW_FUSIONS,
             )
@@ -59,8 +71,8 @@ class Graph:
 class Graphs:
     """The first graph reads tokens. In a two-level model, the second reads the first one's vectors."""
 
-    def __init__(self, serialized: Sequence[bytes], *, padding: bool, threads: int | None) -> None:
-        self._words, *self._upper = map(Graph, serialized)
+    def __init__(self, serialized: Sequence[bytes], *, padding: bool, threads: int | None, device: str) -> None:
+        self._words, *self._upper = (Graph(graph, _providers(device)) for graph in serialized)
         self._blocking = _BLOCKING if padding else _EXACT_BLOCKING
         self._threads = threads or available_cores()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -38,12 +39,12 @@ class Predictions:
 class Model:
     """Predicts through onnxruntime. It is safe to share between threads, and can be pickled."""
 
-    def __init__(self, file: ModelFile, *, threads: int | None = None) -> None:
+    def __init__(self, file: ModelFile, *, threads: int | None = None, device: str = "cpu") -> None:
         self.file = file
         self.manifest = manifest = file.manifest
         self.tokenizer = Tokenizer(file.tokenizer, manifest.pipeline, manifest.segments, manifest.window)
-        self._threads = threads
-        self.graphs = Graphs(file.graphs, padding=manifest.padding, threads=threads)
+        self._threads, self._device = threads, device
+        self.graphs = Graphs(file.graphs, padding=manifest.padding, threads=threads, device=device)
         self._indexes = {role: IdIndex(file.ids[role]) for role in manifest.roles}
         self._labels = np.array(manifest.labels, object if isinstance(manifest.labels[0], str) else None)
 
@@ -151,19 +152,16 @@ class Model:
             lists[row].append(self.manifest.labels[label])
         return np.fromiter(lists, object, len(lists))
 
-    def __getstate__(self) -> tuple[ModelFile, int | None]:
-        return self.file, self._threads
-
-    def __setstate__(self, state: tuple[ModelFile, int | None]) -> None:
-        Model.__init__(self, state[0], threads=state[1])
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Model, threads=self._threads, device=self._device), (self.file,)
 
     def __repr__(self) -> str:
         return f"<adagate model: {self.manifest.preset}, {len(self.labels)} labels>"
 
 
-def load(path: StrPath, *, threads: int | None = None) -> Model:
-    """Open a model file, or `hf://owner/name`. `threads` limits the cores used; by default they all are."""
-    model = Model(read_model_file(local_path(path)), threads=threads)
+def load(path: StrPath, *, threads: int | None = None, device: str = "cpu") -> Model:
+    """Open a model file, or `hf://owner/name`. By default it uses every core; `device` can be "cuda"."""
+    model = Model(read_model_file(local_path(path)), threads=threads, device=device)
     try:
         model.predict_proba(["a", ""])  # the empty text gets the prior, so a graph of another width fails too
     except Exception as error:  # the tokenizers' and onnxruntime's errors share no narrower base class

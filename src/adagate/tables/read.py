@@ -33,13 +33,7 @@ _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*"[^"]*"\s*,')
 
 def read_table(source: StrPath, *, expected: Sequence[str] = ()) -> Table:
     """The whole of `read_chunks` as one table."""
-    chunks = list(read_chunks(source, expected=expected))
-    return Table(
-        chunks[0].source,
-        pa.concat_tables(chunk.data for chunk in chunks),
-        np.concatenate([chunk.row_numbers for chunk in chunks]),
-        tuple(note for chunk in chunks for note in chunk.notes),
-    )
+    return Table.joined(read_chunks(source, expected=expected))
 
 
 def read_chunks(source: StrPath, *, expected: Sequence[str] = ()) -> Iterator[Table]:

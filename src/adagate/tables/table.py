@@ -1,6 +1,6 @@
 """The one shape that every file and data frame takes once it is read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -28,6 +28,16 @@ class Table:
     def numbered(cls, source: str, data: pa.Table, first_row: int = 1, notes: Sequence[str] = ()) -> Self:
         """A table whose rows follow one another in the source."""
         return cls(source, data, np.arange(first_row, first_row + data.num_rows), tuple(notes))
+
+    @classmethod
+    def joined(cls, chunks: Iterable["Table"]) -> Self:
+        parts = list(chunks)
+        return cls(
+            parts[0].source,
+            pa.concat_tables(part.data for part in parts),
+            np.concatenate([part.row_numbers for part in parts]),
+            tuple(note for part in parts for note in part.notes),
+        )
 
     def __len__(self) -> int:
         return len(self.row_numbers)

@@ -74,11 +74,12 @@ class Corpus:
         documents = self.documents[rows]
         return Corpus(self.tokens, self.segments[documents.positions()], Spans.consecutive(documents.lengths))
 
-    def __add__(self, other: "Corpus") -> "Corpus":
+    def followed_by(self, later: "Corpus") -> "Corpus":
+        """`later` was added to the same `CorpusFile`, so its token array serves both."""
         return Corpus(
-            np.concatenate([self.tokens, other.tokens]),
-            self.segments.followed_by(other.segments, len(self.tokens)),
-            self.documents.followed_by(other.documents, len(self.segments)),
+            later.tokens,
+            self.segments.followed_by(later.segments, 0),
+            self.documents.followed_by(later.documents, len(self.segments)),
         )
 
     @cached_property

@@ -8,6 +8,7 @@ import numpy as np
 from adagate.text import hub
 from adagate.text.corpus import Floats, Spans
 from adagate.text.specs import RESERVED, Spec, tokens_of, with_tokens
+from adagate.text.spool import in_chunks
 from adagate.text.tokenizer import Tokenizer
 
 _EMOJI_BLOCKS = (
@@ -40,7 +41,7 @@ def piece_vocabulary(
 
 def _characters(tokenizer: Tokenizer, texts: Sequence[str]) -> set[str]:
     """The characters of `texts` as the tokenizer's model meets them."""
-    seen = set().union(*(text for text in texts if not text.isascii()), map(chr, range(33, 127)))
+    seen = set(map(chr, range(33, 127))).union(*(text for text in texts if not text.isascii()))
     text = " ".join(sorted(seen)).encode(errors="ignore").decode()
     normalizer = tokenizer.reference.normalizer
     return set("".join((normalizer.normalize_str(text) if normalizer else text).split()))
@@ -51,7 +52,8 @@ def _useful(
 ) -> list[int]:
     """Rows of the pieces in use, of all single characters, and of the commonest pieces in the same script."""
     used = np.zeros(len(RESERVED) + len(tokens), bool)
-    used[whole.encode(list(texts))[0]] = True
+    for chunk in in_chunks(texts):
+        used[whole.encode(chunk)[0]] = True
     kept = set(np.flatnonzero(used[len(RESERVED) :]).tolist())
 
     by_frequency = list(range(len(tokens)))

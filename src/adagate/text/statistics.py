@@ -16,19 +16,19 @@ def pair_buckets(left: Any, right: Any, buckets: int) -> Any:
     return ((left * 1_000_003 + right * 7_919 + left * right) % (buckets - 1) + 1) * (right > 0)
 
 
-def count_labels(keys: Ints, rows: Ints, size: int, targets: Any, *, once: bool = False) -> Floats:
-    """For each of `size` keys, the summed `targets` of the rows it occurs in; `once` ignores repeats."""
+def count_labels(keys: Ints, rows: Ints, size: int, targets: Any, *, once: bool = False) -> Any:
+    """Sparse: for each of `size` keys, the summed `targets` of its rows. `once` ignores repeats in a row."""
     occurrences = sparse.csr_array((np.ones(len(keys), np.float32), (rows, keys)), (targets.shape[0], size))
     if once:
         occurrences.data[:] = 1
-    return np.asarray((occurrences.T @ targets).toarray(), np.float32)
+    return (occurrences.T @ targets).tocsr().astype(np.float32)
 
 
 def term_counts(corpus: Corpus, targets: Any, vocabulary: int, *, once: bool = False) -> Floats:
     """TCoL (AGA, eq. 1): how often each token occurs under each label."""
     counts = np.zeros((vocabulary, targets.shape[1]), np.float32)
     for rows, tokens, owners in _chunks(corpus):
-        counts += count_labels(tokens, owners, vocabulary, targets[rows], once=once)
+        counts += count_labels(tokens, owners, vocabulary, targets[rows], once=once).toarray()
     return counts
 
 
@@ -38,7 +38,7 @@ def pair_counts(corpus: Corpus, targets: Any, buckets: int) -> Floats:
     for rows, tokens, owners in _chunks(corpus):
         inside = owners[1:] == owners[:-1]
         pairs = pair_buckets(tokens[:-1], tokens[1:], buckets)[inside]
-        counts += count_labels(pairs, owners[1:][inside], buckets, targets[rows], once=True)
+        counts += count_labels(pairs, owners[1:][inside], buckets, targets[rows], once=True).toarray()
     return counts
 
 

@@ -22,6 +22,7 @@ _HUB_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*(?<!\.vec)(?<!\.txt)(?<!\.gz)(?<!\.
 _UNPRETRAINED_DIMENSIONS = 300
 _COMPONENT_SIZE = 0.5  # every source is scaled to this, so that one learning rate suits them all
 _RANDOM_SIZE = 0.1
+_SAMPLE_CHARACTERS = 150_000_000
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Vocabulary:
 
 
 def build_vocabulary(texts: Sequence[str], settings: Settings) -> Vocabulary:
-    texts = strip_markup(texts)
+    texts = strip_markup(_sample(texts))
     source, reason = settings.vectors, ""
     if source == "auto":
         english = is_english(texts, set(tokens_of(hub.read_spec(ENGLISH_MODEL))))
@@ -60,6 +61,13 @@ def build_vocabulary(texts: Sequence[str], settings: Settings) -> Vocabulary:
     reserved = np.zeros((len(RESERVED), vectors.shape[1]), np.float32)
     tokenizer = replace(tokenizer, segments=settings.segments, window=settings.window)
     return Vocabulary(tokenizer, np.concatenate([reserved, vectors], dtype=np.float32), source, description)
+
+
+def _sample(texts: Sequence[str]) -> Sequence[str]:
+    """All of the texts, or evenly spaced ones if they are too many to hold in memory."""
+    few = texts[:: 1 + len(texts) // 1000]
+    characters = sum(map(len, few)) * len(texts) // max(len(few), 1)
+    return texts[:: 1 + characters // _SAMPLE_CHARACTERS]
 
 
 def _words(source: str, texts: Sequence[str], settings: Settings) -> tuple[Tokenizer, Floats, str]:

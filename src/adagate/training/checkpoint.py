@@ -1,18 +1,36 @@
 """Saving the state of a training run as it goes, and picking it up again."""
 
+import hashlib
 import io
 import time
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import torch
 
+import adagate
+from adagate.config import Settings
 from adagate.errors import AdagateError
 from adagate.files import atomic_write
+from adagate.rows import Rows
 
 _FIRST_SAVE_SECONDS = 5
 _WORK_PER_SAVE = 50  # so saving takes about 2% of the time
+
+
+def fingerprint(settings: Settings, *parts: Rows | None) -> str:
+    """Changes with anything that would change the model."""
+    digest = hashlib.sha256(repr((adagate.__version__, settings)).encode())
+    if Path(settings.vectors).is_file():
+        with Path(settings.vectors).open("rb") as vectors:
+            digest.update(hashlib.file_digest(vectors, "sha256").digest())
+    for part in filter(None, parts):
+        digest.update(repr((len(part), replace(part, texts=()))).encode())
+        for text in part.texts:
+            digest.update(text.encode(errors="replace") + b"\0")
+    return digest.hexdigest()
 
 
 class Checkpoint:

@@ -16,13 +16,14 @@ from adagate.progress import Progress
 from adagate.rows import Rows
 from adagate.text.corpus import Floats, Ints
 from adagate.text.ids import UNKNOWN, IdIndex
+from adagate.text.spool import CorpusFile
 from adagate.text.vocabulary import Vocabulary, build_vocabulary
 from adagate.training.augment import nonsense
 from adagate.training.examples import Examples
 from adagate.training.splits import held_out, text_groups
 from adagate.training.targets import check_known, find_labels, rating_values, target_matrix
 
-_FEWEST_DEV_ROWS = 5
+_FEWEST_DEV_ROWS, _MOST_DEV_ROWS = 5, 10_000
 _MOST_NONSENSE = 2000
 
 
@@ -33,6 +34,7 @@ class Dataset:
     values: list[float] | None
     prior: list[float]
     vocabulary: Vocabulary
+    corpus_file: CorpusFile
     indexes: dict[str, IdIndex]
     rows: Rows
     examples: Examples  # `rows`, then any that are made up
@@ -50,7 +52,7 @@ class Dataset:
 
     def with_made_up(self, rows: Rows, chances: Floats, groups: Ints | None = None) -> Self:
         """Add training rows with probabilities for targets. `groups` ties them to the rows that they vary."""
-        corpus = self.vocabulary.tokenizer(rows.texts)
+        corpus = self.corpus_file.add(rows.texts)
         if groups is None:
             groups = np.full(len(rows), self.examples.groups.max() + 1)
         targets = sparse.csr_array(chances.astype(np.float32))
@@ -85,9 +87,10 @@ def prepare(
     )
     train_rows = np.flatnonzero(~is_dev)
 
-    vocabulary = build_vocabulary([rows.texts[row] for row in train_rows], settings)
+    vocabulary = build_vocabulary(rows.take(train_rows.tolist()).texts, settings)
     progress.note(f"Vectors: {vocabulary.description}.")
-    corpus = vocabulary.tokenizer(rows.texts)
+    corpus_file = CorpusFile(vocabulary.tokenizer, len(vocabulary.vectors))
+    corpus = corpus_file.add(rows.texts)
     has_text = corpus.lengths > 0
     if not has_text[train_rows].any():
         raise DataError("Every training text is empty. Check the text column, or name it with --text.")
@@ -119,7 +122,7 @@ def prepare(
     kept = np.flatnonzero(has_text)
     rows = rows.take(kept.tolist())
     data = Dataset(
-        task, labels, values, prior, vocabulary, indexes, rows, examples[kept], is_dev[kept], dev is None
+        task, labels, values, prior, vocabulary, corpus_file, indexes, rows, examples[kept], is_dev[kept], dev is None
     )
     return _with_nonsense(data, settings)
 
@@ -130,7 +133,7 @@ def _with_nonsense(data: Dataset, settings: Settings) -> Dataset:
     count = min(round(settings.noise * len(rows)), _MOST_NONSENSE)
     if not count:
         return data
-    texts = nonsense([data.rows.texts[row] for row in rows], data.vocabulary, count, settings.seed)
+    texts = nonsense(data.rows.take(rows.tolist()).texts, data.vocabulary, count, settings.seed)
     real = data.train
     balance = real.weights @ real.targets / real.weights.sum()
     return data.with_made_up(Rows(texts), np.tile(balance, (count, 1)))
@@ -171,17 +174,13 @@ def _with_known_labels(dev: Rows, labels: list[Label], progress: Progress) -> Ro
 
 
 def _joined(rows: Rows, dev: Rows) -> Rows:
-    weights = (
-        None
-        if rows.weights is None
-        else [*rows.weights, *(dev.weights or [np.mean(rows.weights)] * len(dev))]
-    )
-    ids = {role: [*names, *dev.ids[role]] for role, names in rows.ids.items()}
-    return Rows([*rows.texts, *dev.texts], [*rows.labels, *dev.labels], {**ids}, weights, rows.multi_label)
+    if rows.weights is not None and dev.weights is None:
+        dev = replace(dev, weights=[float(np.mean(rows.weights))] * len(dev))
+    return Rows.joined([rows, dev])
 
 
 def _split(groups: Any, targets: Any, settings: Settings, progress: Progress) -> NDArray[np.bool_]:
-    is_dev = held_out(groups, targets, settings.dev_share, settings.seed)
+    is_dev = held_out(groups, targets, min(settings.dev_share, _MOST_DEV_ROWS / len(groups)), settings.seed)
     if len(np.unique(groups[is_dev])) >= _FEWEST_DEV_ROWS:
         return is_dev
     progress.note("Too few distinct texts to hold any out, so there is no held-out score or calibration.")

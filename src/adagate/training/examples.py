@@ -44,7 +44,7 @@ class Examples:
 
     def __add__(self, other: "Examples") -> "Examples":
         return Examples(
-            self.corpus + other.corpus,
+            self.corpus.followed_by(other.corpus),
             np.concatenate([self.ids, other.ids]),
             sparse.vstack([self.targets, other.targets], "csr"),
             np.concatenate([self.weights, other.weights]),
@@ -66,7 +66,7 @@ class Examples:
             assert isinstance(evidence, Evidence)
             counts = count_labels(
                 self.ids[:, role], np.arange(len(self)), len(evidence.counts), self._counted
-            )
+            ).toarray()
             counts[UNKNOWN] = 0
             evidence.counts.copy_(torch.from_numpy(counts))
 
@@ -78,10 +78,11 @@ class Examples:
         device = network.words.weight.device
         batch = self.batch(rows, device)
         if network.ngrams is not None:
-            batch = replace(batch, own_text=torch.as_tensor(self._own_text[self.groups[rows]], device=device))
+            own_text = self._own_text[self.groups[rows]].toarray()
+            batch = replace(batch, own_text=torch.as_tensor(own_text, device=device))
         if not self.ids.shape[1]:
             return batch
-        own = np.stack([counts[keys[rows]] for keys, counts in self._own_counts], 1)
+        own = np.stack([counts[keys[rows]].toarray() for keys, counts in self._own_counts], 1)
         # The first column hides all of a row's ids at once, as when neither user nor product is known.
         hidden = torch.rand(len(rows), 1 + self.ids.shape[1], device=device) < id_dropout / 2
         ids = batch.ids.masked_fill(hidden[:, :1] | hidden[:, 1:], UNKNOWN)
@@ -97,7 +98,7 @@ class Examples:
         return self.targets.multiply(self.is_real[:, None]).tocsr()
 
     @cached_property
-    def _own_counts(self) -> list[tuple[Ints, Floats]]:
+    def _own_counts(self) -> list[tuple[Ints, Any]]:
         """For each role, the labels that a row and its duplicates gave to the row's id."""
         tables = []
         for ids in self.ids.T:
@@ -106,7 +107,7 @@ class Examples:
         return tables
 
     @cached_property
-    def _own_text(self) -> Floats:
+    def _own_text(self) -> Any:
         """The labels of each group of identical texts."""
         return count_labels(self.groups, np.arange(len(self)), self.groups.max() + 1, self._counted)
 

@@ -5,6 +5,7 @@ import platform
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
+import numpy as np
 import torch
 
 from adagate.config import Settings
@@ -16,7 +17,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_MMAP_MAX = -1, -3, -4
 
 def choose_device(name: str) -> torch.device:
     if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        name = "cuda" if torch.cuda.is_available() else "mps" if torch.mps.is_available() else "cpu"
     try:
         return torch.zeros(1, device=name).device
     except (RuntimeError, AssertionError, ImportError) as error:
@@ -31,6 +32,12 @@ def mixed_precision(device: torch.device) -> AbstractContextManager[None]:
     else:
         supported = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.autocast(device.type, torch.bfloat16, enabled=supported)
+
+
+def seed_step(device: torch.device, *place: int) -> None:
+    """Dropout then depends on where a run is, and not on how it got there, so it resumes exactly."""
+    generator = torch.default_generator if device.type == "cpu" else torch.get_device_module(device)
+    generator.manual_seed(int(np.random.SeedSequence(place).generate_state(1)[0]))
 
 
 @contextmanager

@@ -17,14 +17,16 @@ from adagate.text.corpus import Blocking, Ints
 from adagate.training.calibration import fit_temperature
 from adagate.training.checkpoint import Checkpoint
 from adagate.training.examples import Examples, epoch_batches
-from adagate.training.hardware import mixed_precision
+from adagate.training.hardware import mixed_precision, seed_step
 from adagate.training.losses import Loss, adversarial_shift
 from adagate.training.optimizer import Optimizer
+from adagate.training.team import ALONE, Team
 
 _WARM_UP = 0.05
 _ADVERSARY_WARM_UP = 0.3  # at full strength from the start, the network learns to ignore the text
 _REFIT_RATE = 0.3
 _REFIT_REPEATS = 3
+_REFIT_EPOCH = 2**31  # seeds the refit apart from every real epoch
 _SCORING = Blocking(budget=16_384, growth=2, margin=16)
 
 
@@ -37,8 +39,12 @@ class History:
 
 
 class Trainer:
-    def __init__(self, network: Network, loss: Loss, settings: Settings, progress: Progress) -> None:
+    def __init__(
+        self, network: Network, loss: Loss, settings: Settings, progress: Progress, team: Team = ALONE
+    ) -> None:
         self.network = network
+        self.team = team
+        self.shared_network = team.sharing_gradients(network)
         self.loss = loss
         self.settings = settings
         self.progress = progress
@@ -59,13 +65,14 @@ class Trainer:
                 history.steps - epoch * per_epoch :
             ]:
                 done = (history.steps + 0.5) / total
+                seed_step(self.device, settings.seed, history.steps, self.team.rank)
                 self.step(train, rows, self._rate(done), min(done / _ADVERSARY_WARM_UP, 1))
                 history.steps += 1
                 self.progress.advance("Training", history.steps, total)
                 if checkpoint.is_due():
                     checkpoint.save(self._snapshot(history))
 
-            history.dev_losses.append(self._dev_loss(dev))
+            history.dev_losses.append(self.team.leaders(self._dev_loss(dev)))
             if history.dev_losses[-1] <= min(history.dev_losses):
                 history.best_epoch, history.best_weights = epoch + 1, deepcopy(self.network.state_dict())
             if epoch + 1 - history.best_epoch >= patience:
@@ -79,15 +86,16 @@ class Trainer:
         """A short, gentle pass that teaches the dev rows too, among enough others not to forget them."""
         dev_rows = np.flatnonzero(is_dev).repeat(_REFIT_REPEATS)
         others = np.random.default_rng(self.settings.seed).permutation(np.flatnonzero(~is_dev))
+        seed_step(self.device, self.settings.seed, _REFIT_EPOCH, self.team.rank)
         batches = self._batches(
-            examples, np.concatenate([dev_rows, others[: 2 * len(dev_rows)]]), epoch=2**31
+            examples, np.concatenate([dev_rows, others[: 2 * len(dev_rows)]]), _REFIT_EPOCH
         )
         for number, rows in enumerate(batches):
             self.step(examples, rows, _REFIT_RATE * self._rate((number + 0.5) / len(batches)), 1)
             self.progress.advance("Adding the held-out rows", number + 1, len(batches))
 
     def step(self, examples: Examples, rows: Ints, rate: float, adversary: float) -> None:
-        network, settings = self.network, self.settings
+        network, settings, rows = self.network, self.settings, self.team.share(rows)
         if not network.training:
             network.train()
         batch = examples.training_batch(rows, network, settings.id_dropout)
@@ -102,7 +110,7 @@ class Trainer:
                 logits, vectors, direction, settings.adversarial * adversary
             )
         with mixed_precision(self.device):
-            logits = network(batch, vectors).float()
+            logits = self.shared_network(batch, vectors).float()
 
         loss = self.loss(logits, targets, weights)
         _check_finite(loss, settings)
@@ -138,14 +146,12 @@ class Trainer:
             "history": vars(history),
             "network": self.network.state_dict(),
             "optimizer": self.optimizer.tensors(),
-            "random": torch.get_rng_state(),
         }
 
     def _restore(self, state: dict[str, Any]) -> History:
         self.network.load_state_dict(state["network"])
         for tensor, saved in zip(self.optimizer.tensors(), state["optimizer"], strict=True):
             tensor.copy_(saved)
-        torch.set_rng_state(state["random"])
         self.progress.note(f"Resuming after step {state['history']['steps']:,}.")
         return History(**state["history"])
 

@@ -1,6 +1,5 @@
 """From labelled rows to a model, step by step."""
 
-import hashlib
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -20,12 +19,13 @@ from adagate.runtime.model import Model
 from adagate.runtime.model_file import ModelFile
 from adagate.runtime.probabilities import confidence, decide, precision_curve, probabilities
 from adagate.training.calibration import fit_thresholds
-from adagate.training.checkpoint import Checkpoint
+from adagate.training.checkpoint import Checkpoint, fingerprint
 from adagate.training.dataset import Dataset, prepare
 from adagate.training.export import check_export, export_graphs
 from adagate.training.hardware import choose_device, seeded_torch
 from adagate.training.loop import Trainer
 from adagate.training.losses import Loss
+from adagate.training.team import ALONE, Team
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,20 @@ def train(
     progress: Progress = SILENT,
     checkpoint_path: Path | None = None,
     resume: bool = False,
+    team: Team = ALONE,
 ) -> Model:
     """Without `dev` rows, some of `rows` are held out. `columns` are for the model to remember."""
+    choose_device(settings.device)
     checkpoint = Checkpoint()
     if checkpoint_path:
-        checkpoint = Checkpoint(checkpoint_path, _fingerprint(rows, dev, settings), resume=resume)
-    choose_device(settings.device)
+        mark = fingerprint(settings, rows, dev)
+        team.check_agreement(mark)
+        if team.leads:
+            checkpoint = Checkpoint(checkpoint_path, f"{mark} in {team.size} processes", resume=resume)
+        checkpoint.resumed = team.leaders(checkpoint.resumed)
     data = prepare(rows, dev, settings, progress)
-    return fit(data, preset, settings, columns=columns, progress=progress, checkpoint=checkpoint)
+    team.check_agreement(data.vocabulary.tokenizer.spec)
+    return fit(data, preset, settings, columns=columns, progress=progress, checkpoint=checkpoint, team=team)
 
 
 def fit(
@@ -64,12 +70,13 @@ def fit(
     columns: Columns,
     progress: Progress,
     checkpoint: Checkpoint,
+    team: Team = ALONE,
 ) -> Model:
     settings = replace(settings, vectors=data.vocabulary.source)
     with seeded_torch(settings):
         network = new_network(data, settings).to(choose_device(settings.device))
         loss = Loss(data.task, data.values, torch.tensor(data.prior), settings)
-        trainer = Trainer(network, loss, settings, progress)
+        trainer = Trainer(network, loss, settings, progress, team)
         history = trainer.fit(data.train, data.dev, settings.epochs_for(len(data.train)), checkpoint)
         calibration = _calibrate(trainer, data)
         refitted = settings.refit and data.may_refit and len(data.dev) > 0
@@ -177,14 +184,3 @@ def _manifest(
         settings=asdict(settings) | {"c": min(settings.c, 1e30)},
         training=record,
     )
-
-
-def _fingerprint(rows: Rows, dev: Rows | None, settings: Settings) -> str:
-    digest = hashlib.sha256(repr((adagate.__version__, settings)).encode())
-    if (vectors := Path(settings.vectors)).is_file():
-        digest.update(repr((vectors.stat().st_size, vectors.stat().st_mtime)).encode())
-    for part in filter(None, (rows, dev)):
-        digest.update(repr((len(part), replace(part, texts=()))).encode())
-        for text in part.texts:
-            digest.update(text.encode(errors="replace") + b"\0")
-    return digest.hexdigest()

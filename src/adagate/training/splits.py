@@ -1,6 +1,7 @@
 """Holding rows out, with every label in proportion and identical texts together."""
 
 from collections.abc import Sequence
+from hashlib import sha256
 from typing import Any
 
 import numpy as np
@@ -8,13 +9,15 @@ from numpy.typing import NDArray
 
 from adagate.text.corpus import Ints, Spans
 from adagate.text.markup import strip_markup
+from adagate.text.spool import in_chunks
 
 
 def text_groups(texts: Sequence[str]) -> Ints:
     """A number for each text, shared by texts that differ only in case, spacing or markup."""
-    numbers: dict[str, int] = {}
-    keys = ("".join(text.lower().split()) for text in strip_markup(texts))
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
+    numbers: dict[bytes, int] = {}
+    plain = ("".join(text.lower().split()) for chunk in in_chunks(texts) for text in strip_markup(chunk))
+    keys = (sha256(text.encode(errors="surrogatepass")).digest() for text in plain)
+    return np.fromiter((numbers.setdefault(key, len(numbers)) for key in keys), np.int64)
 
 
 def held_out(groups: Ints, targets: Any, share: float, seed: int) -> NDArray[np.bool_]:

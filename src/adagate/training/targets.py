@@ -16,6 +16,7 @@ from adagate.text.corpus import Corpus, Floats
 from adagate.text.statistics import term_counts
 
 _MOST_RATINGS = 101
+_ROWS_TO_JUDGE_ORDER = 30_000
 
 
 def find_labels(rows: Rows, progress: Progress) -> list[Label]:
@@ -82,7 +83,8 @@ def follows_order(values: Floats, corpus: Corpus, targets: Any) -> bool:
     Products are taken between two halves of the rows, so that sampling noise cancels instead of adding up.
     """
     vocabulary = int(corpus.tokens.max()) + 1
-    halves = [np.arange(start, len(corpus), 2) for start in (0, 1)]
+    rows = np.arange(0, len(corpus), 1 + len(corpus) // _ROWS_TO_JUDGE_ORDER)
+    halves = rows[::2], rows[1::2]
     counts = [term_counts(corpus[half], targets[half], vocabulary, once=True) for half in halves]
     seen = (counts[0].sum(0) > 0) & (counts[1].sum(0) > 0)
     if seen.sum() < 3:
