@@ -10,7 +10,7 @@ demo: install
 	$(BIN)/adagate predict support.adagate examples/new-messages.csv
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.dev-tools
 	$(BIN)/ruff check

@@ -18,19 +18,32 @@ os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_CACHE=_EMPTY_HUB_CACHE.name, OMP_NU
 
 import numpy as np  # noqa: E402
 import pytest  # noqa: E402
+from filelock import FileLock  # noqa: E402
 
 import samples  # noqa: E402
 from adagate.cli import main  # noqa: E402
+from adagate.config import PRESETS  # noqa: E402
 
 _WIDTH = 16
-_SMALL = ["--filters", 16, "--hidden", 12, "--id-size", 4, "--batch-size", 16, "--threads", 1, "--device", "cpu"]
+_SMALL = [
+    "--filters",
+    16,
+    "--hidden",
+    12,
+    "--id-size",
+    4,
+    "--batch-size",
+    16,
+    "--threads",
+    1,
+    "--device",
+    "cpu",
+]
 _QUICK = {
     "fast": ["--epochs", 8, "--learning-rate", 0.03],
     "accurate": ["--epochs", 4, "--learning-rate", 0.03],
-    "aga-cnn": ["--epochs", 4, "--learning-rate", 0.02],
-    "aga-lstm": ["--epochs", 4, "--learning-rate", 0.02],
 }
-_QUICK_ADADELTA = ["--epochs", 4, "--learning-rate", 5]
+_QUICK_RATES = {"adam": 0.02, "adadelta": 5, "svm": 1}
 
 
 @dataclass(frozen=True)
@@ -125,7 +138,10 @@ def train_flags(request, tiny_vectors):
 
     def flags(preset="fast"):
         vectors = request.getfixturevalue("tiny_bert") if preset == "accurate" else tiny_vectors
-        return ["--model", preset, "--vectors", vectors, *_SMALL, *_QUICK.get(preset, _QUICK_ADADELTA)]
+        quick = _QUICK.get(
+            preset, ["--epochs", 4, "--learning-rate", _QUICK_RATES[PRESETS[preset].optimizer]]
+        )
+        return ["--model", preset, "--vectors", vectors, *_SMALL, *quick]
 
     return flags
 
@@ -133,15 +149,17 @@ def train_flags(request, tiny_vectors):
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory, sample_file, train_flags):
     """`trained(preset, task)` is the path of a model, trained once on `sample_file(task)`."""
-    folder = tmp_path_factory.mktemp("models")
+    folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        folder = folder.parent
 
     def model(preset="fast", task="single"):
         path = folder / f"{preset}-{task}.adagate"
-        if not path.exists():
-            result = run_cli(
-                "train", sample_file(task), "-o", path, *train_flags(preset), *samples.FLAGS[task]
-            )
-            assert result.code == 0, result.err
+        with FileLock(f"{path}.lock"):
+            if not path.exists():
+                flags = *train_flags(preset), *samples.FLAGS[task]
+                result = run_cli("train", sample_file(task), "-o", path, *flags)
+                assert result.code == 0, result.err
         return path
 
     return model

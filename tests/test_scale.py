@@ -62,7 +62,9 @@ def test_small_chunks_give_the_same_model(cli, trained, sample_file, train_flags
     monkeypatch.setattr(limits, "CHUNK_SIZE", 500)
     monkeypatch.setattr(spool, "_CHUNK_CHARACTERS", 700)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    result = cli("train", sample_file("review"), "-o", tmp_path / "m", *train_flags(), *samples.FLAGS["review"])
+    result = cli(
+        "train", sample_file("review"), "-o", tmp_path / "m", *train_flags(), *samples.FLAGS["review"]
+    )
     assert "Read 300 rows" in result.err
     assert (tmp_path / "m").read_bytes() == expected
 
@@ -115,7 +117,9 @@ def test_two_processes_match_one_and_resume_after_a_kill(trained, sample_file, t
 
 @pytest.mark.skipif(not (torch.cuda.is_available() or torch.mps.is_available()), reason="needs a GPU")
 @pytest.mark.parametrize("preset", ["fast", "accurate", "aga-lstm", "aan"])
-def test_a_model_trained_on_a_gpu_predicts_on_the_cpu(cli, trained, sample_file, train_flags, tmp_path, preset):
+def test_a_model_trained_on_a_gpu_predicts_on_the_cpu(
+    cli, trained, sample_file, train_flags, tmp_path, preset
+):
     flags = *train_flags(preset), *samples.FLAGS["review"], "--device", "auto"
     assert cli("train", sample_file("review"), "-o", tmp_path / "m", *flags).code == 0
     assert accuracy(tmp_path / "m") > accuracy(trained(preset, "review")) - 0.15
@@ -126,7 +130,9 @@ def test_cuda_prediction_agrees_or_is_refused(trained):
         with pytest.raises(adagate.AdagateError, match="install onnxruntime-gpu"):
             adagate.load(trained(), device="cuda")
         return
-    on_gpu, on_cpu = (adagate.load(trained(), device=name).predict_proba(TEST.texts) for name in ("cuda", "cpu"))
+    on_gpu, on_cpu = (
+        adagate.load(trained(), device=name).predict_proba(TEST.texts) for name in ("cuda", "cpu")
+    )
     np.testing.assert_allclose(on_gpu, on_cpu, atol=1e-2)
 
 

@@ -7,8 +7,8 @@ from typing import Any, Literal, get_args
 
 from adagate.errors import AdagateError
 
-EncoderName = Literal["none", "cnn", "lstm", "transformer"]
-PoolerName = Literal["mean", "max", "max-mean", "gate", "attention", "upa", "adaptive"]
+EncoderName = Literal["none", "cnn", "lstm", "transformer", "bilstm", "c-lstm", "pyramid", "pairs", "tfidf"]
+PoolerName = Literal["mean", "max", "max-mean", "last", "gate", "attention", "upa", "adaptive"]
 Segmenting = Literal["whole", "sentences", "windows"]
 
 DEFAULT_PRESET = "fast"
@@ -54,7 +54,7 @@ class Settings:
     class_weight: Literal["balanced"] | None = None
 
     # Training
-    optimizer: Literal["adam", "adadelta"] = "adam"
+    optimizer: Literal["adam", "adadelta", "svm"] = "adam"
     learning_rate: float = 1e-3
     table_rate: float = 1.0  # learning rate of the embedding tables, as a multiple of the above
     encoder_rate: float = 1.0  # the same for the word encoder
@@ -91,6 +91,12 @@ class Settings:
             raise AdagateError(
                 f"`fast` pools with mean, max or max-mean. For {self.word_pooler}, use aga-cnn."
             )
+        if self.encoder == "pyramid" and self.word_pooler == "gate":
+            raise AdagateError(
+                "`dpcnn` shortens the text, so the gate cannot read it. Choose another pooler."
+            )
+        if self.encoder == "tfidf" and self.word_pooler != "mean":
+            raise AdagateError("`svm` has no pooler to choose. Leave out --word-pooler.")
         if self.word_pooler == "max-mean" and not is_strided:
             raise AdagateError("Only `fast` can pool with max-mean. Choose another pooler.")
 
@@ -127,6 +133,7 @@ _OURS = Settings(
     id_dropout=0.2,
     noise=0.03,
 )
+_BASELINE = Settings(word_pooler="max", c=math.inf)  # ordinary dropout
 _AAN = Settings(
     dimensions=200,
     segments="sentences",
@@ -178,6 +185,23 @@ PRESETS: dict[str, Settings] = {
     "aga-cnn": Settings(),
     "aga-lstm": Settings(encoder="lstm"),
     "aan": _AAN,
+    "textcnn": _BASELINE,
+    "dpcnn": replace(_BASELINE, encoder="pyramid", filters=250),
+    "bilstm": replace(_BASELINE, encoder="bilstm"),
+    "c-lstm": replace(_BASELINE, encoder="c-lstm", word_pooler="last"),
+    "fasttext": replace(
+        _BASELINE, vectors="none", dimensions=100, encoder="pairs", word_pooler="mean", table_rate=3
+    ),
+    "svm": Settings(
+        vectors="none",
+        dimensions=1,
+        encoder="tfidf",
+        word_pooler="mean",
+        ids_in=(),
+        optimizer="svm",
+        refit=True,
+        quantize=False,
+    ),
     "nsc": replace(_AAN, word_pooler="mean", sentence_pooler="mean", ids_in=()),
     "nsc-la": replace(_AAN, word_pooler="attention", sentence_pooler="attention", ids_in=()),
     "nsc-upa": replace(_AAN, word_pooler="upa", sentence_pooler="upa", ids_in=("attention",)),

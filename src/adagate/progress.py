@@ -11,4 +11,20 @@ class Progress:
         """`done` of `total` steps of `task` are finished."""
 
 
+class Part(Progress):
+    """One of several like jobs. All but the first are quiet, since they would make the same remarks."""
+
+    def __init__(self, whole: Progress, name: str, *, is_quiet: bool) -> None:
+        self._whole = whole
+        self._name = name
+        self._is_quiet = is_quiet
+
+    def note(self, message: str) -> None:
+        if not self._is_quiet:
+            self._whole.note(f"{self._name}: {message}")
+
+    def advance(self, task: str, done: int, total: int) -> None:
+        self._whole.advance(f"{self._name}: {task}", done, total)
+
+
 SILENT = Progress()

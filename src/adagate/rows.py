@@ -55,9 +55,12 @@ class Rows:
             self.multi_label,
         )
 
+    def labelled_places(self) -> list[int]:
+        """In a multi-label task, having no label is itself an answer, so those rows count."""
+        return [place for place, labels in enumerate(self.labels) if labels or self.multi_label]
+
     def labelled(self) -> "Rows":
-        """In a multi-label task, having no label is itself an answer, so those rows stay."""
-        return self.take([number for number, labels in enumerate(self.labels) if labels or self.multi_label])
+        return self.take(self.labelled_places())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,12 +83,13 @@ class Columns:
     def roles(self) -> dict[str, str]:
         return {role: name for role, name in (("user", self.user), ("product", self.product)) if name}
 
-    def found_in(self, table: Table) -> Self:
-        """These columns as a training table spells them, with the text and label guessed if not named."""
+    def found_in(self, table: Table, reserved: str | None = None) -> Self:
+        """As a training table spells them. An unnamed text or label is guessed, but never as `reserved`."""
         taken = [table.find(name) for name in self.names]
         if len(set(taken)) < len(taken):
             twice = next(name for name in taken if taken.count(name) > 1)
             raise DataError(f"The column {twice!r} is named twice. Give each column one job.")
+        taken += [table.find(reserved)] if reserved else []
         text = tuple(map(table.find, self.text)) or (guess_text(table, exclude=taken),)
         label = tuple(map(table.find, self.label)) or self._guess_labels(table, [*taken, *text])
         others = {

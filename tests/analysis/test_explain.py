@@ -44,7 +44,7 @@ def test_every_kind_of_network_is_explained(trained, preset, task, traced):
 
 
 def test_evidence_is_signed_and_can_be_asked_for_any_label(topics):
-    text = "the pizza and soup was a goal"
+    text = "the pizza and soup and salad and bread was a goal"
     [found] = topics.explain([text])
     evidence = {word.text: word.evidence for word in found.words}
     assert found.target == "food"

@@ -12,11 +12,11 @@ def test_json_has_every_row_with_its_number(cli, trained, sample_file, tmp_path)
 
 
 def test_the_terminal_gets_colours_but_none_of_the_texts_escapes(cli, trained, monkeypatch):
-    text = "pizza soup \x1b]0;title\x07 [red]goal[/red]\n"
+    text = "pizza soup salad bread \x1b]0;title\x07 [red]goal[/red]\n"
     plain = cli("explain", trained(), stdin=text).out
     assert "\x1b" not in plain
     assert "[red]goal[/red]" in plain
-    assert re.search(r"for food: (pizza|soup) \+", plain)
+    assert re.search(r"for food: (pizza|soup|salad|bread) \+", plain)
 
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm-256color")

@@ -6,7 +6,6 @@ import samples
 from adagate.errors import DataError
 from adagate.rows import Columns, Rows
 from adagate.text.vocabulary import build_vocabulary
-
 from adagate.training.augment import nonsense, variations
 from adagate.training.distill import distill
 

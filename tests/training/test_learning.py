@@ -3,14 +3,20 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from scipy.special import softmax
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
 import samples
 from adagate import AdagateError
 from adagate.config import PRESETS
+from adagate.nn.batch import Batch
 from adagate.rows import Rows
 from adagate.training.loop import Trainer
 from adagate.training.optimizer import Optimizer
 
+NETWORKS = [name for name, settings in PRESETS.items() if settings.optimizer != "svm"]
 TOPICS = samples.as_rows(samples.single_label_rows())
 REVIEWS = samples.as_rows(samples.review_rows())
 NEW_REVIEWS = samples.as_rows(samples.review_rows(200, seed=1))
@@ -24,7 +30,7 @@ def relabelled(rows, names):
     return replace(rows, labels=[[names[label]] for (label,) in rows.labels])
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", NETWORKS)
 def test_gradients_reach_every_weight(learn, monkeypatch, preset):
     reached, step = set(), Optimizer.step
 
@@ -38,7 +44,7 @@ def test_gradients_reach_every_weight(learn, monkeypatch, preset):
     assert not network.words.weight[0].any(), "padding must stay zero"
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", NETWORKS)
 def test_the_seed_decides_the_weights(learn, preset):
     first, same, other = (
         weights(learn(REVIEWS.take(range(60)), preset, epochs=1, seed=seed)) for seed in (1, 1, 2)
@@ -138,3 +144,20 @@ def test_row_weights_count_like_repeats(learn):
     learned = learn(rows, smoothing=0, adversarial=0, epochs=10)
     assert learned.manifest.labels == ["a", "b"]
     np.testing.assert_allclose(learned.chances(rows.take([0])), [[0.75, 0.25]], atol=0.08)
+
+
+def test_the_svm_preset_scores_as_scikit_learn_does(learn):
+    rows, new = REVIEWS.take(range(120)), NEW_REVIEWS.take(range(40))
+    tfidf = TfidfVectorizer(binary=True, token_pattern=r"\w+|\S")
+    reference = make_pipeline(tfidf, LinearSVC(random_state=0)).fit(rows.texts, np.ravel(rows.labels))
+    learned = learn(rows, "svm", dev=new)
+    expected = softmax(reference.decision_function(new.texts) / learned.manifest.temperature, 1)
+    batch = Batch.of(learned.data.vocabulary.tokenizer(new.texts), np.zeros((len(new), 0), int))
+    found = (learned.network.eval()(batch) / learned.manifest.temperature).softmax(1)
+    np.testing.assert_allclose(found.detach(), expected, atol=1e-2)
+
+
+def test_nonsense_gets_low_confidence(learn):
+    nonsense = Rows(["qzxv wrtp lkjh", "asdf ghjk", "zzzz", "xkcd plugh xyzzy"])
+    learned = learn(samples.as_rows(samples.single_label_rows(600)), noise=0.1, epochs=3)
+    assert learned.chances(nonsense).max() < 0.6 < learned.chances(TOPICS).max(1).min()

@@ -11,7 +11,7 @@ from adagate.config import Settings
 from adagate.errors import DataError
 from adagate.labels import Label, Task, label_numbers, numeric_values
 from adagate.metrics import Flags
-from adagate.progress import SILENT, Progress
+from adagate.progress import SILENT, Part, Progress
 from adagate.rows import Columns, Rows
 from adagate.runtime.probabilities import decide
 from adagate.text.corpus import Floats, Ints
@@ -39,7 +39,7 @@ def audit(
     rows: Rows, preset: str, settings: Settings, *, folds: int, progress: Progress = SILENT
 ) -> list[Finding]:
     """A finding for each labelled row, the most suspicious first."""
-    places = [place for place, labels in enumerate(rows.labels) if labels or rows.multi_label]
+    places = rows.labelled_places()
     rows = rows.take(places)
     labels = find_labels(rows, progress)
     targets, groups = target_matrix(rows.labels, labels), text_groups(rows.texts)
@@ -54,7 +54,7 @@ def audit(
 
     for fold in range(folds):
         inside, outside = (np.flatnonzero(flags).tolist() for flags in (fold_of == fold, fold_of != fold))
-        shown = _FoldProgress(progress, fold, folds)
+        shown = Part(progress, f"Fold {fold + 1} of {folds}", is_quiet=fold > 0)
         model = train(rows.take(outside), preset, settings, columns=Columns(), progress=shown)
         if not fold:  # or the folds' suspicions could be on different scales
             settings = replace(settings, ordinal=bool(values) and model.manifest.task == "ordinal")
@@ -107,22 +107,6 @@ def conflicting_rows(rows: Rows, groups: Ints, labels: list[list[Label]]) -> lis
             for row in camp:
                 conflicts[row] = listed
     return conflicts
-
-
-class _FoldProgress(Progress):
-    """Every fold would make the same remarks, so only the first one's are passed on."""
-
-    def __init__(self, outer: Progress, fold: int, folds: int) -> None:
-        self._outer = outer
-        self._is_first = fold == 0
-        self._name = f"Fold {fold + 1} of {folds}"
-
-    def note(self, message: str) -> None:
-        if self._is_first:
-            self._outer.note(f"{self._name}: {message}")
-
-    def advance(self, task: str, done: int, total: int) -> None:
-        self._outer.advance(f"{self._name}: {task}", done, total)
 
 
 def _flags(decisions: NDArray[Any], size: int) -> Flags:

@@ -20,9 +20,7 @@ from adagate.text.corpus import Ints
 def evaluate(model: Model, chunks: Iterable[Rows], *, min_confidence: float | None = None) -> dict[str, Any]:
     """Scores over all labelled rows. `min_confidence` adds the coverage and precision above it."""
     manifest = model.manifest
-    tally = (
-        _MultiLabelTally(model.labels) if manifest.task == "multi" else _Tally(model.labels, manifest.values)
-    )
+    tally = new_tally(model.labels, manifest.values, multi_label=manifest.task == "multi")
     unlabelled = answered = answered_rightly = count = 0
     for chunk in chunks:
         rows = chunk.labelled()
@@ -44,6 +42,13 @@ def evaluate(model: Model, chunks: Iterable[Rows], *, min_confidence: float | No
         precision = answered_rightly / answered if answered else None
         scores |= {"threshold": min_confidence, "coverage": answered / count, "precision": precision}
     return scores
+
+
+def new_tally(
+    labels: list[Label], values: list[float] | None, *, multi_label: bool
+) -> "_Tally | _MultiLabelTally":
+    """Counts decisions against true labels, and adds to `labels` those that it lacks."""
+    return _MultiLabelTally(labels) if multi_label else _Tally(labels, values)
 
 
 class _Tally:

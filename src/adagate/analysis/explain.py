@@ -120,13 +120,13 @@ class _Reader:
         chances = self._model.score(corpus, np.broadcast_to(ids, (len(corpus), len(self._ids))))
         if self._targets:
             return log_odds(chances, manifest.task)[:, self._targets]
-        return chances @ np.array(manifest.values)[:, None]
+        return np.asarray(chances @ np.array(manifest.values)[:, None])
 
     def _trace(self) -> tuple[dict[str, Floats], dict[str, Floats]]:
         """The network's own quantities, from tokens up to words and from segments up to sentences."""
         trace = self._model.graphs.trace(self._whole, self._ids[None])
         words = self._located.words
-        of_sentences = {}
+        of_sentences: dict[str, Any] = {}
         if (of_segments := trace.pop("segment_attention", None)) is not None:
             owners = self._located.sentence_spans().owners()[words.owners()]
             of_sentences["attention"] = np.bincount(

@@ -77,7 +77,7 @@ def confusion_plot(counts: Ints, support: Ints, labels: Sequence[str]) -> str:
     names = [printable(" ".join(label.split())) for label in labels]
     names = [name if len(name) <= _LONGEST_LABEL else f"{name[: _LONGEST_LABEL - 1]}…" for name in names]
     is_crowded = size * max(map(len, names)) > 40
-    axes.set_xticks(range(size), names, **({"rotation": 40, "ha": "right"} if is_crowded else {}))
+    axes.set_xticks(range(size), names, rotation=40 * is_crowded, ha="right" if is_crowded else "center")
     axes.set_yticks(range(size), names)
     axes.set(xlabel="predicted", ylabel="true")
     axes.invert_yaxis()

@@ -19,12 +19,14 @@ COMMANDS = [
     "train",
     "predict",
     "evaluate",
+    "compare",
     "audit",
     "distill",
     "explain",
     "serve",
     "export",
     "info",
+    "reproduce",
 ]
 
 _FAILED, _INTERRUPTED, _PIPE_CLOSED = 1, 130, 141  # the last two as a shell reports their signals

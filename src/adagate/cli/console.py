@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-_SCORE_NAMES = {
+SCORE_NAMES = {
     "accuracy": "accuracy",
     "micro_f1": "micro-F1",
     "macro_f1": "macro-F1",
@@ -41,9 +41,9 @@ def aligned(rows: Sequence[Sequence[object]]) -> str:
 
 def score_table(scores: Mapping[str, Mapping[str, Any]]) -> str:
     """A line for each named set of scores, with the measures that suit the task."""
-    keys = [key for key in _SCORE_NAMES if all(key in each for each in scores.values())]
+    keys = [key for key in SCORE_NAMES if all(key in each for each in scores.values())]
     lines = [[name, *(each[key] for key in keys)] for name, each in scores.items()]
-    return aligned([["", *map(_SCORE_NAMES.__getitem__, keys)], *lines])
+    return aligned([["", *map(SCORE_NAMES.__getitem__, keys)], *lines])
 
 
 def held_out_table(held_out: Mapping[str, Any]) -> str:

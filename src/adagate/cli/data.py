@@ -21,11 +21,11 @@ def noted_table(source: str, columns: Columns) -> Table:
     return _noted(read_table(source, expected=columns.names))
 
 
-def training_table(args: Namespace) -> tuple[Table, Columns]:
+def training_table(args: Namespace, reserved: str | None = None) -> tuple[Table, Columns]:
     """`args.data`, and its columns as named by `add_training_columns` or else found."""
     named = _named_columns(args)
     table = noted_table(args.data, named)
-    columns = named.found_in(table)
+    columns = named.found_in(table, reserved)
     _describe(table, columns)
     return table, columns
 

@@ -24,6 +24,7 @@ def run(args: Namespace) -> None:
         show_json(asdict(manifest))
         return
     training, columns = manifest.training, Columns(**manifest.columns)
+    epochs = ", best at epoch {best_epoch} of {epochs}".format_map(training)
     facts = {
         "preset": manifest.preset,
         "task": _TASKS[manifest.task],
@@ -33,7 +34,7 @@ def run(args: Namespace) -> None:
         **{role: repr(name) for role, name in columns.roles.items()},
         "vectors": training["vectors"],
         "vocabulary": f"{training['vocabulary']:,} tokens",
-        "training": "{rows:,} rows, best at epoch {best_epoch} of {epochs}".format_map(training),
+        "training": f"{training['rows']:,} rows{epochs if training['epochs'] else ''}",
         "made by": f"adagate {manifest.adagate_version}",
     }
     for name, fact in facts.items():

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from dataclasses import fields
-from typing import get_args
+from typing import Any, get_args
 
 from adagate.config import DEFAULT_PRESET, LABEL_DELIMITER, PRESETS, PoolerName, Settings, settings_for
 
@@ -66,11 +66,12 @@ def add_training_columns(parser: ArgumentParser) -> None:
     add("--delimiter", metavar="TEXT", help=f"what separates a row's labels (default: {LABEL_DELIMITER})")
 
 
-def add_settings(parser: ArgumentParser) -> None:
+def add_settings(parser: ArgumentParser, *, preset: bool = True) -> None:
     add_threads(parser)
     add = parser.add_argument_group("model", "Defaults depend on the preset.").add_argument
-    presets = f"{', '.join(PRESETS)} (default: {DEFAULT_PRESET})"
-    add("--model", dest="preset", default=DEFAULT_PRESET, metavar="PRESET", help=presets)
+    if preset:
+        presets = f"{', '.join(PRESETS)} (default: {DEFAULT_PRESET})"
+        add("--model", dest="preset", default=DEFAULT_PRESET, metavar="PRESET", help=presets)
     sources = "auto, none, corpus, a file of word vectors, a Hub id or a model folder"
     add("--vectors", "--encoder", metavar="SOURCE", help=f"{sources}; for `accurate`, the transformer")
     add("--ordinal", action=BooleanOptionalAction, help="the labels are ratings (default: the data decide)")
@@ -100,10 +101,12 @@ def add_settings(parser: ArgumentParser) -> None:
     add("--sentence-pooler", metavar="NAME", help="the same for sentences, except gate")
 
 
+def overrides_from(args: Namespace) -> dict[str, Any]:
+    return {field.name: getattr(args, field.name, None) for field in fields(Settings)}
+
+
 def settings_from(args: Namespace) -> Settings:
-    return settings_for(
-        args.preset, **{field.name: getattr(args, field.name, None) for field in fields(Settings)}
-    )
+    return settings_for(args.preset, **overrides_from(args))
 
 
 def count(text: str) -> int:

@@ -62,7 +62,7 @@ class Answers:
 
     def written(self, decisions: NDArray[Any], labels: Sequence[Label]) -> NDArray[Any]:
         if self.form == "labels":
-            return self.classes.take(self._places(labels)[decisions])
+            return np.asarray(self.classes.take(self._places(labels)[decisions]))
         flags = self.by_class(decisions, labels)
         if self.form == "matrix":
             return flags.astype(self.dtype)

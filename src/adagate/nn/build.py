@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from torch import Tensor
 
 from adagate.config import EncoderName, PoolerName, Settings
-from adagate.nn import poolers
+from adagate.nn import baselines, poolers
 from adagate.nn.convolutions import Convolutions
 from adagate.nn.dropout import LeakyDropout
 from adagate.nn.embeddings import Table
@@ -28,6 +28,8 @@ def build_network(
 ) -> Network:
     """`prior` is each label's share of the rows, and `id_counts` the rows of each id table."""
     labels, (vocabulary, width) = len(prior), vectors.shape
+    if settings.encoder == "tfidf":
+        vectors = vectors.new_zeros(vocabulary, width := labels + 1)
     identities = None
     if id_counts:
         head_prior = prior if "head" in settings.ids_in else None
@@ -86,6 +88,17 @@ def _encoder(name: EncoderName, settings: Settings, inputs: int, ids: int) -> En
             return Lstm(inputs=inputs, hidden=settings.hidden, ids=ids)
         case "transformer":
             return Transformer(source=settings.vectors)
+        case "bilstm":
+            return baselines.BiLstm(inputs=inputs, hidden=settings.hidden)
+        case "c-lstm":
+            lower = _encoder("cnn", settings, inputs, ids)
+            return baselines.Stack(lower, _encoder("lstm", settings, lower.size, ids))
+        case "pyramid":
+            return baselines.Pyramid(inputs=inputs, filters=settings.filters)
+        case "pairs":
+            return baselines.WordsAndPairs(inputs=inputs)
+        case "tfidf":
+            return baselines.TfIdf(labels=inputs - 1)
 
 
 def _pooler(name: PoolerName, settings: Settings, size: int, labels: int, ids: int) -> poolers.Pooler:
@@ -96,6 +109,8 @@ def _pooler(name: PoolerName, settings: Settings, size: int, labels: int, ids: i
             return poolers.MaxPooler()
         case "max-mean":
             return poolers.MaxMeanPooler()
+        case "last":
+            return poolers.LastPooler()
         case "gate":
             return poolers.GateAttention(size=size, labels=labels, epsilon=settings.epsilon)
         case "attention":

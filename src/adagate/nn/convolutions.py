@@ -139,5 +139,5 @@ def _pool(sums: Float[Tensor, "batch length size"], stride: int) -> list[Tensor]
     if torch.compiler.is_exporting():
         pooled = [F.max_pool2d(image, (1, stride), ceil_mode=True)]
     else:
-        pooled = F.max_pool2d(image, (1, stride), ceil_mode=True, return_indices=True)
+        pooled = list(F.max_pool2d(image, (1, stride), ceil_mode=True, return_indices=True))
     return [part.permute(0, 2, 3, 1).squeeze(1) for part in pooled]

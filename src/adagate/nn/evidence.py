@@ -13,6 +13,12 @@ _PAIR_COUNTS = 10 * _PAIR_BUCKETS  # with more than ten labels there are fewer b
 _HIDDEN_SHARE = 0.3
 
 
+def token_pairs(tokens: Int[Tensor, "batch length"], buckets: int) -> Int[Tensor, "batch length"]:
+    """The bucket of the pair that each token starts."""
+    pairs: Tensor = pair_buckets(tokens, F.pad(tokens[:, 1:], (0, 1)), buckets)
+    return pairs
+
+
 class LabelCounts(nn.Module):
     """How often each key (a word, a user, a product) was seen under each label."""
 
@@ -65,7 +71,7 @@ class NgramEvidence(nn.Module):
     ) -> Float[Tensor, "batch size"]:
         """Padding has the key 0, which is never counted and so is no evidence."""
         own = None if own is None else own[:, None]
-        pairs = pair_buckets(tokens, F.pad(tokens[:, 1:], (0, 1)), len(self.pairs.counts))
+        pairs = token_pairs(tokens, len(self.pairs.counts))
         totals = torch.cat([self.words(tokens, own).sum(1), self.pairs(pairs, own).sum(1)], 1)
         if self.training:  # or the convolutions would leave the work to these
             totals = totals * (torch.rand(len(totals), 1, device=totals.device) > _HIDDEN_SHARE)

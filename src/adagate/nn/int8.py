@@ -6,12 +6,13 @@ import torch
 from torch import Tensor, nn
 
 _LARGEST = 127
+_LARGEST_WEIGHT = 64  # processors without VNNI add pairs of products in 16 bits, and more would overflow
 _SMALLEST = 1e-12
 
 
-def to_int8(matrix: Tensor) -> tuple[Tensor, Tensor]:
+def to_int8(matrix: Tensor, largest: int = _LARGEST) -> tuple[Tensor, Tensor]:
     """Codes, and for each row the scale that restores them."""
-    scales = matrix.abs().amax(-1, keepdim=True).clamp(min=_SMALLEST) / _LARGEST
+    scales = matrix.abs().amax(-1, keepdim=True).clamp(min=_SMALLEST) / largest
     return (matrix / scales).round().to(torch.int8), scales
 
 
@@ -23,7 +24,7 @@ class Int8Linear(nn.Module):
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        codes, scales = to_int8(linear.weight.detach())
+        codes, scales = to_int8(linear.weight.detach(), _LARGEST_WEIGHT)
         self.register_buffer("codes", codes.T.contiguous())
         self.register_buffer("scales", scales[:, 0])
         self.bias = linear.bias

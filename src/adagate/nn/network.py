@@ -78,7 +78,7 @@ class Network(nn.Module):
         trace: Trace = None,
     ) -> Float[Tensor, "batch size"]:
         statistics = None if self.term_counts is None else self.term_counts(tokens)
-        features: Tensor = self.word_level(words, Context(self._id_vectors(ids), statistics, trace))
+        features: Tensor = self.word_level(words, Context(self._id_vectors(ids), statistics, trace, tokens))
         if self.ngrams is not None:
             return torch.cat([features, self.ngrams(tokens, words, own)], -1)
         return features

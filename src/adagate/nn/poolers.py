@@ -1,6 +1,7 @@
 """Poolers: a sequence of features in, one vector out."""
 
 import torch
+import torch.nn.functional as F
 from jaxtyping import Bool, Float
 from torch import Tensor, nn
 
@@ -42,6 +43,11 @@ class MeanPooler(Pooler):
 class MaxPooler(Pooler):
     def forward(self, states: States, mask: Mask, context: Context) -> Tensor:
         return (states + _penalty(mask, states)[..., None]).amax(1)
+
+
+class LastPooler(Pooler):
+    def forward(self, states: States, mask: Mask, context: Context) -> Tensor:
+        return _weighted_sum(mask & ~F.pad(mask, (0, 1))[:, 1:], states)
 
 
 class MaxMeanPooler(Pooler):

@@ -39,6 +39,7 @@ class Context(NamedTuple):
     ids: Float[Tensor, "batch ids"] | None = None  # the user's and the product's vectors, joined
     statistics: Float[Tensor, "batch length labels"] | None = None
     trace: Trace = None
+    tokens: Int[Tensor, "batch length"] | None = None
 
     def show(self, **quantities: Tensor) -> None:
         """Make quantities that explanations show into outputs of the exported graph."""

@@ -42,7 +42,6 @@ class Graph:
         options.intra_op_num_threads = 1  # whole blocks run side by side, which scales better
         options.enable_mem_pattern = False  # nearly every block has a new shape
         options.log_severity_level = 4
-        options.add_session_config_entry("session.x64quantprecision", "1")  # or older processors overflow
         # A graph can name files that hold its weights. Ours never do, and nothing lies under this "folder".
         options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.devnull)
         try:
@@ -71,7 +70,9 @@ class Graph:
 class Graphs:
     """The first graph reads tokens. In a two-level model, the second reads the first one's vectors."""
 
-    def __init__(self, serialized: Sequence[bytes], *, padding: bool, threads: int | None, device: str) -> None:
+    def __init__(
+        self, serialized: Sequence[bytes], *, padding: bool, threads: int | None, device: str
+    ) -> None:
         self._words, *self._upper = (Graph(graph, _providers(device)) for graph in serialized)
         self._blocking = _BLOCKING if padding else _EXACT_BLOCKING
         self._threads = threads or available_cores()

@@ -83,7 +83,7 @@ class Model:
             raise AdagateError(
                 "This model's labels are not ratings. Train with --ordinal if they are ordered."
             )
-        return self.predict_proba(texts, users, products) @ np.array(self.manifest.values)
+        return np.asarray(self.predict_proba(texts, users, products) @ self.manifest.values)
 
     def classify(
         self, texts: Texts, users: Ids = None, products: Ids = None, *, min_confidence: float | None = None
@@ -146,7 +146,7 @@ class Model:
 
     def _named(self, decisions: NDArray[Any]) -> NDArray[Any]:
         if decisions.ndim == 1:
-            return self._labels[decisions]
+            return np.asarray(self._labels[decisions])
         lists: list[list[Label]] = [[] for _ in range(len(decisions))]
         for row, label in zip(*(axis.tolist() for axis in decisions.nonzero()), strict=True):
             lists[row].append(self.manifest.labels[label])

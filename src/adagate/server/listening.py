@@ -15,7 +15,9 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=family)
     except (OSError, OverflowError) as error:
-        cause = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
+        cause = (
+            os.strerror(error.errno or 0) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
+        )
         raise AdagateError(
             f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host."
         ) from error

@@ -39,7 +39,7 @@ class Spans:
 
     def positions(self) -> Ints:
         shifts = self.starts - Spans.consecutive(self.lengths).starts
-        return np.arange(self.lengths.sum()) + shifts.repeat(self.lengths)
+        return np.asarray(np.arange(self.lengths.sum()) + shifts.repeat(self.lengths))
 
     def padded(self, values: Ints) -> Ints:
         """One row of `values` for each run. What follows a run's end is arbitrary: readers mask it."""

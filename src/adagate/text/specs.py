@@ -67,7 +67,7 @@ def with_tokens(spec: Spec, tokens: Sequence[str], *, lowercase: bool = False) -
         pipeline = "uncased-sentencepiece"
 
     # Special tokens, padding and truncation are left out: text that spells "[SEP]" is only text.
-    written = {
+    written: Spec = {
         "version": "1.0",
         "added_tokens": [],
         "normalizer": normalizer,

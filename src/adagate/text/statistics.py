@@ -32,6 +32,15 @@ def term_counts(corpus: Corpus, targets: Any, vocabulary: int, *, once: bool = F
     return counts
 
 
+def token_counts(corpus: Corpus, vocabulary: int) -> Any:
+    """A sparse row for each document, with the 32-bit indices that scikit-learn's SVM needs."""
+    parts = []
+    for rows, tokens, owners in _chunks(corpus):
+        places = owners.astype(np.int32), tokens.astype(np.int32)
+        parts.append(sparse.csr_array((np.ones(len(tokens)), places), (len(corpus[rows]), vocabulary)))
+    return sparse.vstack(parts, "csr")
+
+
 def pair_counts(corpus: Corpus, targets: Any, buckets: int) -> Floats:
     """How many documents of each label hold each hashed pair of neighbouring tokens."""
     counts = np.zeros((buckets, targets.shape[1]), np.float32)

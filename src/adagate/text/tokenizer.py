@@ -47,8 +47,7 @@ class Tokenizer:
         """Lay out encoded texts, or sentences, as documents. An empty document has no segment."""
         spans = Spans.consecutive(lengths)
         if self.segments == "whole":
-            has_tokens = lengths > 0
-            segments, counts = spans[has_tokens], has_tokens.astype(np.int64)
+            segments, counts = spans[lengths.nonzero()[0]], np.minimum(lengths, 1)
         else:
             segments, counts = spans.cut(self.window)
         if sentence_counts is not None:

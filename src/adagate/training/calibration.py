@@ -12,7 +12,7 @@ from adagate.metrics import f1
 from adagate.text.corpus import Floats
 from adagate.training.losses import log_loss
 
-_TEMPERATURES = 0.2, 5.0
+_TEMPERATURES = 0.1, 5.0
 _THRESHOLDS = np.linspace(0.5, 0.05, 46)
 
 

@@ -122,7 +122,17 @@ def prepare(
     kept = np.flatnonzero(has_text)
     rows = rows.take(kept.tolist())
     data = Dataset(
-        task, labels, values, prior, vocabulary, corpus_file, indexes, rows, examples[kept], is_dev[kept], dev is None
+        task,
+        labels,
+        values,
+        prior,
+        vocabulary,
+        corpus_file,
+        indexes,
+        rows,
+        examples[kept],
+        is_dev[kept],
+        dev is None,
     )
     return _with_nonsense(data, settings)
 

@@ -52,4 +52,5 @@ def adversarial_shift(logits: Scores, rows: Tensor, direction: Scores, size: flo
     """
     (gradient,) = torch.autograd.grad(logits, rows, direction)
     gradient[0] = 0  # padding stays zero
-    return gradient * (size * len(logits) ** 0.5 / gradient.norm().clamp(min=1e-12))
+    shift: Tensor = gradient * (size * len(logits) ** 0.5 / gradient.norm().clamp(min=1e-12))
+    return shift

@@ -16,8 +16,9 @@ class Optimizer:
     def __init__(self, network: Network, settings: Settings) -> None:
         self._settings = settings
         self._tables = [module.weight for module in network.modules() if isinstance(module, Table)]
-        self._words = network.words.weight
-        self._encoder = list(network.word_level.encoder.parameters())
+        in_encoder = dict.fromkeys(network.word_level.encoder.parameters())
+        self._text_tables = {network.words.weight, *(in_encoder.keys() & self._tables)}
+        self._encoder = [weight for weight in in_encoder if weight not in self._text_tables]
         apart = {*self._tables, *self._encoder}
         self._others = [weight for weight in network.parameters() if weight not in apart]
         self._state = {
@@ -37,7 +38,7 @@ class Optimizer:
             self._update(used, rate * factor, decay=2 * settings.l2)
         for table in self._tables:
             if table.grad is not None:
-                factor = settings.table_rate if table is self._words else 1
+                factor = settings.table_rate if table in self._text_tables else 1
                 self._update_rows(table, table.grad.coalesce(), rate * factor)
         for weight in self._state:
             weight.grad = None

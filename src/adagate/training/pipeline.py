@@ -23,8 +23,9 @@ from adagate.training.checkpoint import Checkpoint, fingerprint
 from adagate.training.dataset import Dataset, prepare
 from adagate.training.export import check_export, export_graphs
 from adagate.training.hardware import choose_device, seeded_torch
-from adagate.training.loop import Trainer
+from adagate.training.loop import History, Trainer
 from adagate.training.losses import Loss
+from adagate.training.svm import fit_svm
 from adagate.training.team import ALONE, Team
 
 
@@ -77,10 +78,16 @@ def fit(
         network = new_network(data, settings).to(choose_device(settings.device))
         loss = Loss(data.task, data.values, torch.tensor(data.prior), settings)
         trainer = Trainer(network, loss, settings, progress, team)
-        history = trainer.fit(data.train, data.dev, settings.epochs_for(len(data.train)), checkpoint)
+        history, is_svm = History(), settings.optimizer == "svm"
+        if is_svm:
+            fit_svm(network, data.train, data.task, settings.seed)
+        else:
+            history = trainer.fit(data.train, data.dev, settings.epochs_for(len(data.train)), checkpoint)
         calibration = _calibrate(trainer, data)
         refitted = settings.refit and data.may_refit and len(data.dev) > 0
-        if refitted:
+        if refitted and is_svm:
+            fit_svm(network, data.examples, data.task, settings.seed)
+        elif refitted:
             data.examples.count_into(network)
             trainer.refit(data.examples, data.is_dev)
         record: Record = {

@@ -1,0 +1,98 @@
+"""Rerun a paper's experiments, and see which of its claims hold."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from adagate.cli import comparison, options
+from adagate.cli.console import aligned, note, show, show_json
+from adagate.errors import AdagateError
+from adagate.experiments.protocols import PROTOCOLS
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paper", choices=list(PROTOCOLS))
+    add(
+        "--data",
+        type=Path,
+        metavar="DIR",
+        help="a folder with the data sets (default: download the public ones)",
+    )
+    choices = "; ".join(f"for {paper}: {', '.join(names)}" for paper, names in PROTOCOLS.items())
+    add("--experiments", metavar="A,B", help=f"only these ({choices})")
+    add("--sets", metavar="A,B", help="only these data sets")
+    add("--models", metavar="A,B", help="only the rows of these presets")
+    add("--runs", type=options.count, metavar="N", help="folds or seeds for each row (default: 10 or 5)")
+    add("--vectors", metavar="SOURCE", help="default: auto for aga, corpus for aan")
+    add("--epochs", type=int, metavar="N", help="most passes over the data")
+    options.add_threads(parser)
+    comparison.add_arguments(parser)
+
+
+def run(args: Namespace) -> None:
+    from adagate.cli.progress import terminal_progress
+    from adagate.experiments.datasets import read_set
+    from adagate.experiments.reproduce import reproduce
+
+    protocol, cache = PROTOCOLS[args.paper], comparison.cache_folder(args)
+    experiments = {name: protocol[name] for name in _chosen(args.experiments, protocol)}
+    sets = _chosen(args.sets, {name: None for each in experiments.values() for name in each.sets})
+    models = _chosen(
+        args.models, {row.model: None for each in experiments.values() for row in each.rows.values()}
+    )
+    overrides = options.overrides_from(args)
+    if args.paper == "aan":
+        overrides |= {"vectors": args.vectors or "corpus", "ordinal": True}
+
+    reports = []
+    for name in sets:
+        if not (parts := read_set(name, args.data, cache / "data")):
+            note(f"Skipping {name}, which is not {f'in {args.data}' if args.data else 'public'}.")
+            continue
+        for title, experiment in experiments.items():
+            rows = {key: row for key, row in experiment.rows.items() if row.model in models}
+            if name not in experiment.sets or not rows:
+                continue
+            with terminal_progress() as progress:
+                report = {"experiment": title} | reproduce(
+                    replace(experiment, rows=rows),
+                    name,
+                    parts,
+                    runs=args.runs,
+                    overrides=overrides,
+                    store=cache / "runs",
+                    progress=progress,
+                )
+            reports.append(report)
+            if not args.json:
+                _show(report)
+    if not reports:
+        raise AdagateError("None of the data sets was found. Put them in a folder, and name it with --data.")
+    if args.json:
+        show_json(reports)
+
+
+def _chosen(flag: str | None, choices: Collection[str]) -> list[str]:
+    names = [name.strip() for name in flag.split(",")] if flag else list(choices)
+    for name in set(names) - set(choices):
+        raise AdagateError(f"This paper has no {name!r}. Choose from: {', '.join(choices)}.")
+    return names
+
+
+def _show(report: dict[str, Any]) -> None:
+    published = [
+        f"{model['published'] / 100:.3f}" if model["published"] else "" for model in report["models"]
+    ]
+    show("{set}: {experiment}, runs of each: {runs}\n".format_map(report))
+    show(
+        comparison.results_table(report["models"], {"paper's accuracy": published} if any(published) else {})
+        + "\n"
+    )
+    claims = [
+        [each["claim"], comparison.interval(each["difference"]), each["verdict"]] for each in report["claims"]
+    ]
+    if claims:
+        show(aligned([["claim", "accuracy gained (95%)", "verdict"], *claims]) + "\n")

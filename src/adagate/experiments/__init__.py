@@ -1,0 +1,1 @@
+"""Comparing models fairly, and rerunning the papers' experiments."""

@@ -1,0 +1,46 @@
+"""Accuracy against prediction speed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter, PercentFormatter, StrMethodFormatter
+
+from adagate.errors import AdagateError
+from adagate.files import StrPath, atomic_write
+
+_OURS, _OTHERS = "#2477e0", "#6b7480"
+
+
+class Point(NamedTuple):
+    name: str
+    texts_per_second: float
+    accuracy: float
+    spread: float | None = None
+    is_peer: bool = False
+
+
+def plot_format(path: StrPath) -> str:
+    if (suffix := Path(path).suffix.lower()) not in (".png", ".svg", ".pdf"):
+        raise AdagateError(f"Cannot tell the format of {path}. End its name in .png, .svg or .pdf.")
+    return suffix[1:]
+
+
+def write_plot(path: StrPath, points: Sequence[Point], accuracy: str = "accuracy") -> None:
+    figure = Figure((7.2, 4), dpi=140, layout="constrained")
+    axes = figure.subplots()
+    for point in points:
+        place, colour = (point.texts_per_second, point.accuracy), _OTHERS if point.is_peer else _OURS
+        axes.errorbar(*place, point.spread, fmt="s" if point.is_peer else "o", color=colour)
+        axes.annotate(point.name, place, (7, 0), textcoords="offset points", va="center", color=colour)
+    axes.set(xscale="log", xlabel="texts predicted per second", ylabel=accuracy)
+    axes.margins(0.18, 0.12)
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    if axes.get_xlim()[1] > 10 * axes.get_xlim()[0]:
+        axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(color="#e0e4ea")
+    axes.spines[["top", "right"]].set_visible(False)
+    with atomic_write(path) as file:
+        figure.savefig(file, format=plot_format(path))
