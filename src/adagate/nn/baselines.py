@@ -60,7 +60,8 @@ class Pyramid(Encoder):
         self.size = filters
 
     def forward(self, sequences: Sequences, context: Context) -> Tensor:
-        states, mask = self.regions(sequences), sequences.mask[..., None]
+        states: Tensor = self.regions(sequences)
+        mask = sequences.mask[..., None]
         for first in range(0, len(self.layers), 2):
             if first:
                 neighbours = _neighbours(states.masked_fill(~mask, -torch.inf), -torch.inf)

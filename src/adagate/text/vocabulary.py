@@ -76,7 +76,7 @@ def _words(source: str, texts: Sequence[str], settings: Settings) -> tuple[Token
     dimensions = settings.dimensions or _UNPRETRAINED_DIMENSIONS
     random = np.random.default_rng(settings.seed)
     if source == "none" or not words:
-        vectors = random.normal(0, _RANDOM_SIZE, (len(words), dimensions))
+        vectors: Floats = random.normal(0, _RANDOM_SIZE, (len(words), dimensions))
         return split.tokenizer(words), vectors, "words, with random vectors"
     if source == "corpus":
         tokenizer = split.tokenizer(words)

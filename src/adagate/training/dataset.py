@@ -87,7 +87,8 @@ def prepare(
     )
     train_rows = np.flatnonzero(~is_dev)
 
-    vocabulary = build_vocabulary(rows.take(train_rows.tolist()).texts, settings)
+    train = rows.take(train_rows.tolist())
+    vocabulary = build_vocabulary(train.texts, settings)
     progress.note(f"Vectors: {vocabulary.description}.")
     corpus_file = CorpusFile(vocabulary.tokenizer, len(vocabulary.vectors))
     corpus = corpus_file.add(rows.texts)
@@ -99,12 +100,8 @@ def prepare(
 
     if rows.ids and not settings.ids_in:
         progress.note("This preset is defined without users and products, so their columns are not used.")
-    known = own_rows if settings.refit else None
-    indexes = {
-        role: IdIndex.fit(names[:known] if known else [names[row] for row in train_rows])
-        for role, names in rows.ids.items()
-        if settings.ids_in
-    }
+    named = rows.take(range(own_rows)) if settings.refit else train
+    indexes = {role: IdIndex.fit(names) for role, names in named.ids.items() if settings.ids_in}
 
     if rows.multi_label and settings.ordinal:
         raise DataError(

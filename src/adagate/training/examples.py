@@ -100,7 +100,7 @@ class Examples:
     @cached_property
     def _own_counts(self) -> list[tuple[Ints, Any]]:
         """For each role, the labels that a row and its duplicates gave to the row's id."""
-        tables = []
+        tables: list[tuple[Ints, Any]] = []
         for ids in self.ids.T:
             distinct, keys = np.unique(self.groups * (ids.max() + 1) + ids, return_inverse=True)
             tables.append((keys, count_labels(keys, np.arange(len(self)), len(distinct), self._counted)))

@@ -94,7 +94,7 @@ def _finish(model: Any) -> bytes:
     for node in model.graph.all_nodes():
         for value in node.outputs:
             value.metadata_props.clear()
-    return onnx_ir.to_proto(model).SerializeToString()
+    return bytes(onnx_ir.to_proto(model).SerializeToString())
 
 
 @torch.no_grad()

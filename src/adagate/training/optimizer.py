@@ -21,7 +21,7 @@ class Optimizer:
         self._encoder = [weight for weight in in_encoder if weight not in self._text_tables]
         apart = {*self._tables, *self._encoder}
         self._others = [weight for weight in network.parameters() if weight not in apart]
-        self._state = {
+        self._state: dict[Tensor, tuple[Tensor, Tensor, Tensor]] = {
             weight: (torch.zeros_like(weight), torch.zeros_like(weight), weight.new_zeros(()))
             for weight in network.parameters()
         }
