@@ -37,6 +37,7 @@ class Transformer(Encoder):
         self.markers = nn.Parameter(self.model.get_input_embeddings().weight[markers].detach().clone())
         self.model.set_input_embeddings(None)
         self.model.pooler = None
+        self.train()  # it loads with its dropout off
         self.size = self.model.config.hidden_size
 
     def forward(self, sequences: Sequences, context: Context) -> Tensor:

@@ -25,7 +25,6 @@ from adagate.training.team import ALONE, Team
 _WARM_UP = 0.05
 _ADVERSARY_WARM_UP = 0.3  # at full strength from the start, the network learns to ignore the text
 _REFIT_RATE = 0.3
-_REFIT_REPEATS = 3
 _REFIT_EPOCH = 2**31  # seeds the refit apart from every real epoch
 _SCORING = Blocking(budget=16_384, growth=2, margin=16)
 
@@ -84,7 +83,7 @@ class Trainer:
 
     def refit(self, examples: Examples, is_dev: Any) -> None:
         """A short, gentle pass that teaches the dev rows too, among enough others not to forget them."""
-        dev_rows = np.flatnonzero(is_dev).repeat(_REFIT_REPEATS)
+        dev_rows = np.flatnonzero(is_dev).repeat(max(self.settings.typical_epochs // 2, 1))
         others = np.random.default_rng(self.settings.seed).permutation(np.flatnonzero(~is_dev))
         seed_step(self.device, self.settings.seed, _REFIT_EPOCH, self.team.rank)
         batches = self._batches(
