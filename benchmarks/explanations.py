@@ -12,9 +12,10 @@ import time
 import numpy as np
 from lime.lime_text import LimeTextExplainer
 
-from adagate.config import DEFAULT_PRESET, settings_for
-from adagate.training.pipeline import train
-from common import columns_of, parser_for, print_table, read_dev, read_split
+import adagate
+from adagate.config import DEFAULT_PRESET
+from common import parser_for, print_table, read_split
+from workloads import our_model
 
 WORD = re.compile(r"\w+")  # as LIME splits a text
 DELETED_SHARE = 0.2
@@ -86,9 +87,7 @@ def main():
 
     results = {}
     for name in args.sets:
-        settings = settings_for(args.model, threads=1)
-        rows, dev = read_split(args.data, name, "train"), read_dev(args.data, name)
-        model = train(rows, args.model, settings, columns=columns_of(name), dev=dev)
+        model = adagate.load(our_model(args.data, name, args.model), threads=1)
         texts = [text for text in read_split(args.data, name, "test").texts if WORD.search(text)]
         chosen = np.random.default_rng(0).permutation(len(texts))[: args.texts]
         results[name] = measure(model, [texts[row] for row in chosen])

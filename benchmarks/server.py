@@ -7,6 +7,7 @@ how busy the clients were. Every answer is compared with the library's.
 
 import json
 import multiprocessing
+import pickle
 import re
 import selectors
 import socket
@@ -17,12 +18,12 @@ from itertools import cycle
 import numpy as np
 from fastapi import FastAPI, Request, Response
 
-from adagate.config import DEFAULT_PRESET, settings_for
+import adagate
 from adagate.runtime.model import Model
 from adagate.server.app import create_app
 from adagate.server.listening import listen, run_server
-from common import columns_of, parser_for, print_table, read_dev, read_split
-from peers import svm_pipeline
+from common import parser_for, print_table, read_split
+from workloads import our_model, svm_model
 
 CLIENTS = 32
 CONTENT_LENGTH = re.compile(rb"content-length: (\d+)\r\n(?:[^\r]+\r\n)*\r\n")
@@ -139,8 +140,6 @@ def measure(serve, model, texts, expected, seconds):
 
 
 def main():
-    from adagate.training.pipeline import train  # here, so that the servers' processes load no torch
-
     parser = parser_for(__doc__)
     parser.add_argument("--sets", nargs="+", default=["sst2", "ag-news"])
     parser.add_argument("--seconds", type=float, default=10)
@@ -148,10 +147,9 @@ def main():
 
     table = []
     for name in args.sets:
-        rows, texts = read_split(args.data, name, "train"), read_split(args.data, name, "test").texts
-        settings = settings_for(DEFAULT_PRESET, threads=1)
-        model = train(rows, DEFAULT_PRESET, settings, columns=columns_of(name), dev=read_dev(args.data, name))
-        svm = svm_pipeline().fit(rows.texts, [label for [label] in rows.labels])
+        texts = read_split(args.data, name, "test").texts
+        model = adagate.load(our_model(args.data, name))
+        svm = pickle.loads(svm_model(args.data, name).read_bytes())
         results = {
             "adagate": measure(serve_adagate, model.file, texts, adagate_answers(model, texts), args.seconds),
             "SVM": measure(serve_svm, svm, texts, svm_answers(svm, texts), args.seconds),

@@ -31,7 +31,6 @@ class Predictor:
 
 
 def predict(model: adagate.Model, data: ray.data.Dataset) -> ray.data.Dataset:
-    # Workers share the cores with reading and writing, so none is reserved for them.
     workers = ray.data.ActorPoolStrategy(min_size=1, max_size=int(ray.cluster_resources()["CPU"]))
     return data.map_batches(
         Predictor, fn_constructor_args=[model], batch_format="pyarrow", batch_size=16_384, compute=workers

@@ -23,7 +23,7 @@ MAX_MODEL_BYTES = 2 * 1024**3
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """What to build and how to train it. docs/training.md describes each field."""
+    """What to build and how to train it."""
 
     # Text
     vectors: str = "auto"
