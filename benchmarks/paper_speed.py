@@ -62,7 +62,7 @@ def measure(folder: Path, preset: str, rounds: int) -> None:
 
     def predict_ours():
         fresh = Model(model.file)
-        return lambda: fresh.predict(texts.texts, texts.ids.get("user"), texts.ids.get("product")), many
+        return lambda: fresh.predict(*texts.inputs), many
 
     @torch.inference_mode()
     def predict_padded() -> None:

@@ -1,7 +1,7 @@
 """One epoch of `fast` and of fastText on synthetic reviews, and how the cost grows with their number.
 
-Each review joins the first half of one imdb-up review to the second half of another with the same rating. Users
-and products are imdb-up's, each split into many, so that there are about a hundred reviews for each.
+Each review joins the first half of one imdb-up review to the second half of another with the same rating.
+Users and products are imdb-up's, each split into many, so that there are about a hundred reviews for each.
 """
 
 import sys

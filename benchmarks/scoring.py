@@ -28,7 +28,7 @@ def scores(test: Rows, predicted: Sequence[Sequence[str]]) -> dict[str, float]:
 
 
 def model_scores(model: "adagate.Model", test: Rows) -> dict[str, float]:
-    result = model.classify(test.texts, test.ids.get("user"), test.ids.get("product"))
+    result = model.classify(*test.inputs)
     if test.multi_label:
         return scores(test, list(result.labels))
     truth = np.array([labels[0] for labels in test.labels], object)

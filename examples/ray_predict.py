@@ -25,7 +25,7 @@ class Predictor:
 
     def __call__(self, batch: pa.Table) -> pa.Table:
         rows = self.columns.read(Table.numbered("the input", batch), labels=False)
-        result = self.model.classify(rows.texts, rows.ids.get("user"), rows.ids.get("product"))
+        result = self.model.classify(*rows.inputs)
         added = {"prediction": pa.array(result.labels), "confidence": pa.array(result.confidence)}
         return with_columns(batch, added)
 

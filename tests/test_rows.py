@@ -5,7 +5,7 @@ import pytest
 
 from adagate.errors import DataError
 from adagate.rows import Columns
-from adagate.tables import Table
+from adagate.tables import Table, read_table
 
 TEXTS = [f"The {word} was quite something" for word in ("soup", "rain", "team", "goal", "snow", "wind")]
 LABELS = ["a", "b"] * 3
@@ -112,3 +112,9 @@ def test_a_total_row_or_an_error_cell_is_pointed_out():
     assert columns.notes(table(stars=["#N/A", *stars, "24"])) == [
         "data.csv, rows 2, 15: check the unusual label '#N/A', '24'."
     ]
+
+
+@pytest.mark.parametrize(("name", "cell"), [("labels", "x"), ("tags", "x|y")])
+def test_a_list_of_labels_is_preferred_to_stray_flag_columns(tmp_path, name, cell):
+    (path := tmp_path / "data.csv").write_text(f"text,{name},verified,spoiler\nfine,{cell},1,0\ndull,y,0,1\n")
+    assert Columns(multi_label=True).found_in(read_table(path)).label == (name,)

@@ -91,10 +91,8 @@ class Settings:
             raise AdagateError(
                 f"`fast` pools with mean, max or max-mean. For {self.word_pooler}, use aga-cnn."
             )
-        if self.encoder == "pyramid" and self.word_pooler == "gate":
-            raise AdagateError(
-                "`dpcnn` shortens the text, so the gate cannot read it. Choose another pooler."
-            )
+        if self.encoder == "pyramid" and self.word_pooler not in ("mean", "max", "last"):
+            raise AdagateError("`dpcnn` shortens the text, so it pools with mean, max or last.")
         if self.encoder == "tfidf" and self.word_pooler != "mean":
             raise AdagateError("`svm` has no pooler to choose. Leave out --word-pooler.")
         if self.word_pooler == "max-mean" and not is_strided:

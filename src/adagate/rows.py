@@ -8,7 +8,9 @@ from typing import Self
 from adagate.config import LABEL_DELIMITER
 from adagate.errors import DataError
 from adagate.labels import Label, identity, odd_labels
+from adagate.progress import SILENT, Progress
 from adagate.tables import Table, guess_label, guess_text
+from adagate.tables.names import LABEL_NAMES, fold
 from adagate.tables.table import listing, note_on_rows
 from adagate.text.spool import StoredTexts
 
@@ -45,6 +47,11 @@ class Rows:
     def __len__(self) -> int:
         return len(self.texts)
 
+    @property
+    def inputs(self) -> tuple[Sequence[str], Sequence[str] | None, Sequence[str] | None]:
+        """Texts, users and products, as a model takes them."""
+        return self.texts, self.ids.get("user"), self.ids.get("product")
+
     def take(self, numbers: Sequence[int]) -> "Rows":
         texts = self.texts
         return Rows(
@@ -55,12 +62,15 @@ class Rows:
             self.multi_label,
         )
 
-    def labelled_places(self) -> list[int]:
+    def labelled_places(self, progress: Progress = SILENT) -> list[int]:
         """In a multi-label task, having no label is itself an answer, so those rows count."""
-        return [place for place, labels in enumerate(self.labels) if labels or self.multi_label]
+        places = [place for place, labels in enumerate(self.labels) if labels or self.multi_label]
+        if len(places) < len(self):
+            progress.note(f"Rows with no label, skipped: {len(self) - len(places):,}.")
+        return places
 
-    def labelled(self) -> "Rows":
-        return self.take(self.labelled_places())
+    def labelled(self, progress: Progress = SILENT) -> "Rows":
+        return self.take(self.labelled_places(progress))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,9 +131,10 @@ class Columns:
         return note_on_rows(table.source, rows, f"check the unusual label {listing(list(spellings), 3)}")
 
     def _guess_labels(self, table: Table, taken: list[str]) -> tuple[str, ...]:
-        if self.multi_label:
-            flags = [name for name in table.names if name not in taken and _holds_flags(table, name)]
-            if len(flags) > 1:
+        if self.multi_label and not self.delimiter:
+            free = [name for name in table.names if name not in taken]
+            flags = [name for name in free if _holds_flags(table, name)]
+            if len(flags) > 1 and not any(_lists_labels(table, name) for name in free if name not in flags):
                 return tuple(flags)
         return (guess_label(table, exclude=taken),)
 
@@ -159,6 +170,13 @@ class Columns:
 def _holds_flags(table: Table, name: str) -> bool:
     values = {identity(cell) for cell in set(table.strings(name))}
     return values <= _FLAGS.keys() and values != {""}
+
+
+def _lists_labels(table: Table, name: str) -> bool:
+    usual, others = LABEL_NAMES
+    if fold(name) in others:
+        return table.is_list(name) or any(LABEL_DELIMITER in cell for cell in table.strings(name))
+    return fold(name) in usual
 
 
 def _flags(table: Table, name: str) -> list[bool]:

@@ -51,7 +51,7 @@ def test_a_downloaded_set_is_trained_on_and_shown_beside_the_paper(reproduce, mi
     assert result.code == 0, result.err
     [report] = result.json
     [svm] = report["models"]
-    assert (report["experiment"], svm["published"]) == ("baselines", 87.52)
+    assert (report["experiment"], svm["published"]) == ("baselines", {"accuracy": 0.8752, "macro_f1": 0.878})
     assert svm["accuracy"]["mean"] > 0.9
     (mirror / "TREC.train").unlink()
     assert datasets.read_set("trec", None, tmp_path / "cache" / "data")["train"].texts[0].endswith(" café")

@@ -41,7 +41,8 @@ def test_splits_are_stratified_and_a_lone_row_stays_in_training():
 def test_identical_texts_stay_together_and_every_label_is_trained(rows):
     groups = text_groups([f"text {number}" for number, _ in rows])
     targets = targets_of([sorted(labels) for _, labels in rows])
-    is_dev, folds = held_out(groups, targets, 0.5, seed=0), fold_numbers(groups, targets, 3, seed=0)
+    is_dev = held_out(groups, targets, 0.5, seed=0)
+    folds = fold_numbers(groups, targets, 3, seed=0) if groups.max() >= 2 else groups
     assert len(set(zip(groups, is_dev, folds, strict=True))) == len(set(groups))
     assert targets[~is_dev].sum(0).all()
 

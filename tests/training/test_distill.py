@@ -5,6 +5,7 @@ import adagate
 import samples
 from adagate.errors import DataError
 from adagate.rows import Columns, Rows
+from adagate.text.offsets import spaced_words
 from adagate.text.vocabulary import build_vocabulary
 from adagate.training.augment import nonsense, variations
 from adagate.training.distill import distill
@@ -35,6 +36,16 @@ def test_held_out_rows_are_never_varied(teach):
     assert (~data.train.is_real).sum() > 10 * data.train.is_real.sum()
     assert data.dev.is_real.all()
     assert not set(data.dev.groups) & set(data.train.groups)
+
+
+def test_unlabelled_copies_of_labelled_texts_are_left_out(teach):
+    rows = samples.as_rows(samples.single_label_rows(60))
+    extra = Rows([*map(str.upper, rows.texts), "fresh bread"])
+    assert len(teach(rows, unlabelled=extra).data.train) == len(teach(rows).data.train) + 1
+
+
+def test_words_stay_whole_in_any_script():
+    assert spaced_words("यह किताब, isn't 好吃") == ["यह", " किताब", ",", " isn't", " 好", "吃"]
 
 
 def test_a_label_that_the_teacher_lacks_is_named(teach):

@@ -15,6 +15,8 @@ from adagate.nn.batch import Batch
 from adagate.rows import Rows
 from adagate.training.loop import Trainer
 from adagate.training.optimizer import Optimizer
+from adagate.training.splits import held_out, text_groups
+from adagate.training.targets import target_matrix
 
 NETWORKS = [name for name, settings in PRESETS.items() if settings.optimizer != "svm"]
 TOPICS = samples.as_rows(samples.single_label_rows())
@@ -161,3 +163,14 @@ def test_nonsense_gets_low_confidence(learn):
     nonsense = Rows(["qzxv wrtp lkjh", "asdf ghjk", "zzzz", "xkcd plugh xyzzy"])
     learned = learn(samples.as_rows(samples.single_label_rows(600)), noise=0.1, epochs=3)
     assert learned.chances(nonsense).max() < 0.6 < learned.chances(TOPICS).max(1).min()
+
+
+def test_one_much_repeated_text_is_never_held_out():
+    rows = samples.as_rows(samples.single_label_rows(60) + [{"text": "Great", "label": "food"}] * 100)
+    groups, targets = text_groups(rows.texts), target_matrix(rows.labels, list(samples.TOPICS))
+    assert not any(held_out(groups, targets, 0.2, seed)[-1] for seed in range(30))
+
+
+def test_a_dev_file_may_lack_the_ids(learn):
+    learned = learn(REVIEWS.take(range(60)), dev=replace(NEW_REVIEWS, ids={}), epochs=1)
+    assert (len(learned.data.dev), learned.data.dev.ids.any()) == (len(NEW_REVIEWS), False)

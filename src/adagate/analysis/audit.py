@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adagate.config import Settings
-from adagate.errors import DataError
 from adagate.labels import Label, Task, label_numbers, numeric_values
 from adagate.metrics import Flags
 from adagate.progress import SILENT, Part, Progress
@@ -39,15 +38,10 @@ def audit(
     rows: Rows, preset: str, settings: Settings, *, folds: int, progress: Progress = SILENT
 ) -> list[Finding]:
     """A finding for each labelled row, the most suspicious first."""
-    places = rows.labelled_places()
+    places = rows.labelled_places(progress)
     rows = rows.take(places)
     labels = find_labels(rows, progress)
     targets, groups = target_matrix(rows.labels, labels), text_groups(rows.texts)
-    if not 2 <= folds <= groups.max() + 1:
-        raise DataError(
-            f"An audit needs 2 or more folds, and as many distinct texts, but there are {folds} folds and "
-            f"{groups.max() + 1:,} texts. Change --folds."
-        )
     fold_of = fold_numbers(groups, targets, folds, settings.seed)
     truth, values = targets.toarray() > 0, numeric_values(labels)
     suspicion, suggested = np.zeros(len(rows)), np.zeros_like(truth)
@@ -59,7 +53,7 @@ def audit(
         if not fold:  # or the folds' suspicions could be on different scales
             settings = replace(settings, ordinal=bool(values) and model.manifest.task == "ordinal")
         judged = rows.take(inside)
-        known = model.predict_proba(judged.texts, judged.ids.get("user"), judged.ids.get("product"))
+        known = model.predict_proba(*judged.inputs)
         # A label that only this fold has gets no probability, so a misspelt one comes first.
         columns = np.array(label_numbers(model.labels, labels))
         chances = np.zeros((len(inside), len(labels)))

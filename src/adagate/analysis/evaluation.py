@@ -24,7 +24,7 @@ def evaluate(model: Model, chunks: Iterable[Rows], *, min_confidence: float | No
     unlabelled = answered = answered_rightly = count = 0
     for chunk in chunks:
         rows = chunk.labelled()
-        chances = model.predict_proba(rows.texts, rows.ids.get("user"), rows.ids.get("product"))
+        chances = model.predict_proba(*rows.inputs)
         decisions = decide(chances, manifest.thresholds)
         is_right = tally.add(rows.labels, decisions)
         is_answered = confidence(chances, decisions) >= (min_confidence or 0)

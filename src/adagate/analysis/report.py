@@ -33,7 +33,7 @@ class Estimate(NamedTuple):
 def write_report(path: StrPath, model: Model, rows: Rows, source: str) -> None:
     """`rows` all have labels, and come from the file `source`."""
     scores = evaluate(model, [rows])
-    predictions = model.classify(rows.texts, rows.ids.get("user"), rows.ids.get("product"))
+    predictions = model.classify(*rows.inputs)
     answers = predictions.labels if rows.multi_label else predictions.labels[:, None].tolist()
     pairs = zip(rows.labels, answers, strict=True)
     is_right = np.array([{*map(identity, truth)} == {*map(identity, answer)} for truth, answer in pairs])
@@ -41,7 +41,7 @@ def write_report(path: StrPath, model: Model, rows: Rows, source: str) -> None:
 
     surest_first = (-predictions.confidence).argsort(kind="stable")
     errors = rows.take(surest_first[~is_right[surest_first]][:_ERRORS_SHOWN].tolist())
-    explanations = model.explain(errors.texts, errors.ids.get("user"), errors.ids.get("product"))
+    explanations = model.explain(*errors.inputs)
     calibration_error, reliability = _reliability(predictions.confidence, is_right)
     page = render(
         "report.html",

@@ -7,6 +7,7 @@ from adagate.cli import comparison, options
 from adagate.cli.console import show, show_json
 from adagate.errors import DataError
 from adagate.files import check_output
+from adagate.progress import Progress
 
 if TYPE_CHECKING:
     from adagate.experiments.folds import Split
@@ -43,8 +44,8 @@ def run(args: Namespace) -> None:
     if args.plot:
         plot_format(args.plot)
         check_output(args.plot, [args.data, args.test])
-    splits, store = _splits(args), comparison.cache_folder(args) / "runs"
     with terminal_progress() as progress:
+        splits, store = _splits(args, progress), comparison.cache_folder(args) / "runs"
         results = run_all(entrants, splits, seeds=args.seeds, store=store, progress=progress)
     models = summarize(results, splits, plain=args.plain_t_test)
 
@@ -65,17 +66,17 @@ def run(args: Namespace) -> None:
         write_plot(args.plot, points)
 
 
-def _splits(args: Namespace) -> list["Split"]:
+def _splits(args: Namespace, progress: Progress) -> list["Split"]:
     from adagate.cli.data import further_rows, training_table
     from adagate.experiments import folds
     from adagate.tables.times import read_times
 
     table, columns = training_table(args, reserved=args.group or args.time)
     given = columns.read(table)
-    kept = given.labelled_places()
+    kept = given.labelled_places(progress)
     rows = given.take(kept)
     if args.test:
-        if not len(test := further_rows(args.test, columns).labelled()):
+        if not len(test := further_rows(args.test, columns).labelled(progress)):
             raise DataError(f"{args.test} has no labelled rows to score. Check its label column.")
         return [folds.Split(rows, test)]
     if args.group:

@@ -108,10 +108,7 @@ def _read(models: list["Model"], args: Namespace) -> tuple[list[int], "Rows"]:
 def _explain(models: list["Model"], rows: "Rows", label: str | None) -> Iterator[list["Explanation"]]:
     for number in range(len(rows)):
         row = rows.take([number])
-        yield [
-            model.explain(row.texts, row.ids.get("user"), row.ids.get("product"), label=label)[0]
-            for model in models
-        ]
+        yield [model.explain(*row.inputs, label=label)[0] for model in models]
 
 
 def _json_lines(explained: Explained) -> Iterator[str]:

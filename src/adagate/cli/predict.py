@@ -42,8 +42,7 @@ def run(args: Namespace) -> None:
     count = abstentions = 0
     with write_table(args.output, raw=args.raw) as write:
         for table, rows in model_rows(model, args):
-            users, products = rows.ids.get("user"), rows.ids.get("product")
-            result = model.classify(rows.texts, users, products, min_confidence=threshold)
+            result = model.classify(*rows.inputs, min_confidence=threshold)
             added = _result_columns(model, result, probabilities=args.probabilities)
             write(with_columns(table.data, added))
             count += len(rows)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from adagate.cli import comparison, options
-from adagate.cli.console import aligned, note, show, show_json
+from adagate.cli.console import SCORE_NAMES, aligned, note, show, show_json
 from adagate.errors import AdagateError
 from adagate.experiments.protocols import PROTOCOLS
 
@@ -83,14 +83,14 @@ def _chosen(flag: str | None, choices: Collection[str]) -> list[str]:
 
 
 def _show(report: dict[str, Any]) -> None:
-    published = [
-        f"{model['published'] / 100:.3f}" if model["published"] else "" for model in report["models"]
-    ]
+    papers = [model["published"] for model in report["models"]]
+    beside = {
+        f"paper's {title}": [f"{paper[key]:.3f}" if key in paper else "" for paper in papers]
+        for key, title in SCORE_NAMES.items()
+        if any(key in paper for paper in papers)
+    }
     show("{set}: {experiment}, runs of each: {runs}\n".format_map(report))
-    show(
-        comparison.results_table(report["models"], {"paper's accuracy": published} if any(published) else {})
-        + "\n"
-    )
+    show(comparison.results_table(report["models"], beside) + "\n")
     claims = [
         [each["claim"], comparison.interval(each["difference"]), each["verdict"]] for each in report["claims"]
     ]

@@ -146,7 +146,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _model_probabilities(self, X: Any) -> Floats:
         check_is_fitted(self)
         _, rows = _read(X, self._columns)
-        return self.model_.predict_proba(rows.texts, rows.ids.get("user"), rows.ids.get("product"))
+        return self.model_.predict_proba(*rows.inputs)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -4,17 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.model_selection import GroupKFold
 
-from adagate.errors import DataError
+from adagate.metrics import Flags
 from adagate.progress import SILENT
 from adagate.rows import Rows
 from adagate.text.corpus import Floats, Ints
-from adagate.training.splits import fold_numbers, text_groups
+from adagate.training.splits import check_folds, fold_numbers, text_groups
 from adagate.training.targets import find_labels, target_matrix
-
-Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -27,7 +24,6 @@ class Split:
 def random_folds(rows: Rows, count: int, seed: int) -> list[Split]:
     """Every label in proportion, and identical texts together."""
     texts = text_groups(rows.texts)
-    _check_count(count, texts.max(initial=-1) + 1, "texts")
     folds = fold_numbers(texts, target_matrix(rows.labels, find_labels(rows, SILENT)), count, seed)
     return _splits(rows, texts, ((folds != fold, folds == fold) for fold in range(count)))
 
@@ -35,7 +31,7 @@ def random_folds(rows: Rows, count: int, seed: int) -> list[Split]:
 def grouped_folds(rows: Rows, groups: Sequence[str], count: int) -> list[Split]:
     """No group is on both sides."""
     names = np.array([name.strip() for name in groups], object)
-    _check_count(count, len(set(names)), "groups")
+    check_folds(count, len(set(names)), "groups")
     tests = (np.isin(range(len(rows)), test) for _, test in GroupKFold(count).split(names, groups=names))
     return _splits(rows, text_groups(rows.texts), ((~test, test) for test in tests))
 
@@ -44,7 +40,7 @@ def folds_in_time(rows: Rows, times: Floats, count: int) -> list[Split]:
     """`count + 1` periods, each but the first tested after training on all before it."""
     starts = np.unique(np.sort(times)[np.arange(1, count + 1) * len(times) // (count + 1)])
     starts = starts[starts > times.min()]
-    _check_count(count, len(starts), "periods to test on")
+    check_folds(count, len(starts), "periods to test on")
     periods = starts.searchsorted(times, "right")
     return _splits(rows, text_groups(rows.texts), ((periods < n, periods == n) for n in range(1, count + 1)))
 
@@ -60,11 +56,3 @@ def _splits(rows: Rows, texts: Ints, sides: Iterable[tuple[Flags, Flags]]) -> li
         )
         for train, test in sides
     ]
-
-
-def _check_count(folds: int, most: int, what: str) -> None:
-    if not 2 <= folds <= most:
-        raise DataError(
-            f"Cannot make {folds} folds: there must be 2 or more, and the data has {most:,} distinct {what}. "
-            "Change --folds, or give a --test file."
-        )

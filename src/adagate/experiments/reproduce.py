@@ -7,6 +7,7 @@ from typing import Any
 from adagate.config import DEFAULT_PRESET, PRESETS
 from adagate.experiments.folds import Split, random_folds
 from adagate.experiments.protocols import WIDE_VALVE, Experiment, Row
+from adagate.experiments.published import published
 from adagate.experiments.runs import Entrant, run_all
 from adagate.experiments.significance import Difference, difference
 from adagate.experiments.summary import summarize
@@ -35,10 +36,7 @@ def reproduce(
     results = run_all(entrants, splits, seeds=seeds, store=store, progress=progress)
 
     measured = {line["model"]: line for line in summarize(results, splits)}
-    models = [
-        measured[title] | {"published": dict(zip(experiment.sets, row.published, strict=False)).get(name)}
-        for title, row in experiment.rows.items()
-    ]
+    models = [measured[title] | {"published": published(title, name)} for title in experiment.rows]
     claims = []
     for statement, better, worse in experiment.claims:
         if results.keys() >= {better, worse}:

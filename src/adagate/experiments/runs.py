@@ -25,8 +25,9 @@ from adagate.progress import SILENT, Part, Progress
 from adagate.rows import Columns, Rows
 from adagate.runtime.probabilities import decide
 from adagate.training.checkpoint import fingerprint
+from adagate.training.dataset import row_weights
 from adagate.training.pipeline import train
-from adagate.training.targets import find_labels
+from adagate.training.targets import find_labels, target_matrix
 
 Run = dict[str, Any]
 Runs = list[list[Run]]  # by split, then by seed
@@ -47,7 +48,7 @@ class Entrant:
 
 class _Fitted(NamedTuple):
     labels: list[Label]
-    is_ordinal: bool
+    is_ordinal: bool | None  # None if the model takes no view
     decide: Callable[[Rows], Any]
     size: Callable[[], int]
 
@@ -93,16 +94,18 @@ def _run(entrant: Entrant, split: Split, progress: Progress) -> Run:
     rows, test, dev = visible(split.train), visible(split.test), split.dev and visible(split.dev)
     start = time.perf_counter()
     fitted = _fit_simple(entrant, rows) if entrant.model in SIMPLE else _fit(entrant, rows, dev, progress)
-    trained = time.perf_counter()
+    train_seconds = time.perf_counter() - start
+    fitted.decide(test.take([0]))  # the tokenizer loads on first use
+    start = time.perf_counter()
     decisions = fitted.decide(test)
-    predicted = time.perf_counter()
+    predict_seconds = time.perf_counter() - start
 
     tally = new_tally(fitted.labels, numeric_values(fitted.labels), multi_label=rows.multi_label)
     is_right = tally.add(test.labels, decisions)
     return {
         **{name: score for name, score in tally.scores().items() if isinstance(score, float)},
-        "train_seconds": trained - start,
-        "texts_per_second": len(test) / (predicted - trained),
+        "train_seconds": train_seconds,
+        "texts_per_second": len(test) / predict_seconds,
         "megabytes": fitted.size() / 1e6,
         "is_ordinal": fitted.is_ordinal,
         "right": "".join(map(str, is_right.astype(int))),
@@ -113,7 +116,7 @@ def _fit(entrant: Entrant, rows: Rows, dev: Rows | None, progress: Progress) -> 
     model = train(rows, entrant.model, entrant.settings, columns=Columns(), dev=dev, progress=progress)
 
     def decisions(test: Rows) -> Any:
-        chances = model.predict_proba(test.texts, test.ids.get("user"), test.ids.get("product"))
+        chances = model.predict_proba(*test.inputs)
         return decide(chances, model.manifest.thresholds)
 
     def size() -> int:
@@ -129,11 +132,17 @@ def _fit_simple(entrant: Entrant, rows: Rows) -> _Fitted:
         raise DataError(f"`{entrant.model}` gives one label to a row. For several, compare with `svm`.")
     labels = find_labels(rows, SILENT)
     pipeline = SIMPLE[entrant.model](rows, entrant.settings)
-    weights = {f"{pipeline.steps[-1][0]}__sample_weight": rows.weights}
-    pipeline.fit(as_matrix(rows), label_numbers([label for (label,) in rows.labels], labels), **weights)
+    answers = label_numbers([label for (label,) in rows.labels], labels)
+    weights = row_weights(rows, target_matrix(rows.labels, labels), len(rows), entrant.settings)
+    try:
+        pipeline.fit(as_matrix(rows), answers, **{f"{pipeline.steps[-1][0]}__sample_weight": weights})
+    except ValueError as error:
+        raise DataError(
+            f"`{entrant.model}` cannot learn from these rows ({error}). Give it more text."
+        ) from error
     return _Fitted(
         labels,
-        bool(entrant.settings.ordinal),
+        None,
         lambda test: np.asarray(pipeline.predict(as_matrix(test))),
         lambda: len(pickle.dumps(pipeline)),
     )

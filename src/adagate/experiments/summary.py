@@ -19,7 +19,7 @@ def summarize(
     flat = {name: list(chain.from_iterable(runs)) for name, runs in results.items()}
     everything = list(chain.from_iterable(flat.values()))
     measures = [name for name in _MEASURES if all(name in run for run in everything)]
-    if not any(run["is_ordinal"] for run in everything):  # the numbers are only class codes
+    if {run["is_ordinal"] for run in everything} - {None} == {False}:  # the numbers are only class codes
         measures = [name for name in measures if name != "rmse"]
     best, *others = sorted(flat, key=lambda name: -fmean(run["accuracy"] for run in flat[name]))
     return [

@@ -9,7 +9,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-LIST_SEPARATOR = "|"
+from adagate.config import LABEL_DELIMITER
+
 _PLAIN_TYPES = {
     "str": pa.string(),
     "int": pa.int64(),
@@ -70,7 +71,7 @@ def cell_text(value: object) -> str:
         case bool() | dict():
             return to_json(value)
         case list():
-            return LIST_SEPARATOR.join(map(cell_text, value))
+            return LABEL_DELIMITER.join(map(cell_text, value))
         case bytes():
             return value.decode(errors="backslashreplace")
         case datetime.date() | datetime.time():

@@ -1,7 +1,7 @@
 """Where a text's words and sentences lie in the original string, and which tokens spell them."""
 
 from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 from tokenizers import Regex
@@ -16,6 +16,12 @@ from adagate.text.tokenizer import Tokenizer
 _LETTER = rf"[\p{{L}}\p{{M}}\p{{N}}&&[^{UNSPACED}]]"
 # A run of letters, or one visible character: a whole emoji, or a Thai letter with its signs.
 _UNITS = Split(Regex(rf"{_LETTER}+(?:['’]{_LETTER}+)*|(?=\S)\X"), "removed", invert=True)
+
+
+def spaced_words(text: str) -> list[str]:
+    """The words and marks of a text in any script, each with the space before it."""
+    ends = [end for _, (_, end) in _UNITS.pre_tokenize_str(text)]
+    return [text[start:end] for start, end in pairwise([0, *ends])]
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,16 @@
 
 import json
 import random
-import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 
 from adagate.text.markup import strip_markup
+from adagate.text.offsets import spaced_words
 from adagate.text.specs import tokens_of
 from adagate.text.vocabulary import Vocabulary
 
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u4e00-\u9fff"
-_WORD = re.compile(rf"\s*(?:[{_UNSPACED}]|[^\W{_UNSPACED}]+|\S)")  # with the space before it
 _LONGEST_NONSENSE = 60
 _NEIGHBOURS = 20
 _SWAPPED = 0.25
@@ -28,14 +27,16 @@ def nonsense(texts: Sequence[str], vocabulary: Vocabulary, count: int, seed: int
     def word(is_real: bool) -> str:
         return chance.choice(words) if is_real else "".join(chance.choices(letters, k=chance.randint(2, 9)))
 
-    lengths = (chance.randint(1, min(len(_WORD.findall(text)), _LONGEST_NONSENSE) or 1) for text in models)
+    lengths = (
+        chance.randint(1, min(len(spaced_words(text[:500])), _LONGEST_NONSENSE) or 1) for text in models
+    )
     return [" ".join(word(number % 3 > 0) for _ in range(length)) for number, length in enumerate(lengths)]
 
 
 def variations(texts: Sequence[str], vocabulary: Vocabulary, copies: int, seed: int) -> list[str]:
     """`copies` of all the texts in turn: whole, cropped or spliced, some words swapped for similar ones."""
     chance = random.Random(seed)
-    split = [_WORD.findall(f" {text}") for text in strip_markup(texts)]
+    split = [spaced_words(f" {text}") for text in strip_markup(texts)]
     similar = _neighbours({word.strip().lower() for words in split for word in words}, vocabulary)
 
     def crop(words: list[str], low: float, high: float) -> list[str]:
@@ -65,8 +66,12 @@ def _whole_words(vocabulary: Vocabulary) -> dict[str, int]:
     return {
         word: number
         for word, number in words.items()
-        if word.isalpha() and (len(word) > 1 or not word.isascii())
+        if word[:1].isalpha() and all(map(_is_letter_or_sign, word)) and (len(word) > 1 or not word.isascii())
     }
+
+
+def _is_letter_or_sign(character: str) -> bool:
+    return character.isalpha() or unicodedata.category(character).startswith("M")
 
 
 def _neighbours(wanted: set[str], vocabulary: Vocabulary) -> dict[str, list[str]]:

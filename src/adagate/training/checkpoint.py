@@ -23,9 +23,10 @@ _WORK_PER_SAVE = 50  # so saving takes about 2% of the time
 def fingerprint(settings: Settings, *parts: Rows | None) -> str:
     """Changes with anything that would change the model."""
     digest = hashlib.sha256(repr((adagate.__version__, settings)).encode())
-    if Path(settings.vectors).is_file():
-        with Path(settings.vectors).open("rb") as vectors:
-            digest.update(hashlib.file_digest(vectors, "sha256").digest())
+    source = Path(settings.vectors)
+    for path in filter(Path.is_file, [source, *sorted(source.glob("*"))]):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
     for part in filter(None, parts):
         digest.update(repr((len(part), replace(part, texts=()))).encode())
         for text in part.texts:

@@ -113,7 +113,7 @@ def prepare(
             labels, corpus[train_rows], targets[train_rows], ordinal=settings.ordinal, progress=progress
         )
     task: Task = "multi" if rows.multi_label else "single" if values is None else "ordinal"
-    weights, is_real = _weights(rows, targets, own_rows, settings), np.ones(len(rows), bool)
+    weights, is_real = row_weights(rows, targets, own_rows, settings), np.ones(len(rows), bool)
     examples = Examples(corpus, _id_rows(rows, indexes), targets, weights, groups, is_real)
     prior = (targets[:own_rows].sum(0).astype(np.float64) / own_rows).tolist()
     kept = np.flatnonzero(has_text)
@@ -155,9 +155,7 @@ def _id_rows(rows: Rows, indexes: dict[str, IdIndex]) -> Ints:
 
 
 def _usable(given: Rows, progress: Progress) -> Rows:
-    rows = given.labelled()
-    if len(rows) < len(given):
-        progress.note(f"Rows with no label, skipped: {len(given) - len(rows):,}.")
+    rows = given.labelled(progress)
     if rows.weights is None or all(rows.weights):
         return rows
     if not any(rows.weights):
@@ -166,14 +164,14 @@ def _usable(given: Rows, progress: Progress) -> Rows:
 
 
 def _with_known_labels(dev: Rows, labels: list[Label], progress: Progress) -> Rows:
-    dev = dev.labelled()
+    dev = dev.labelled(progress)
+    cells = list(chain.from_iterable(dev.labels))
+    numbers = label_numbers(cells, labels)
+    if -1 in numbers:
+        what = "labels" if dev.multi_label else "rows with a label"
+        example = cells[numbers.index(-1)]
+        progress.note(f"Dev {what} not in training, such as {example!r}, skipped: {numbers.count(-1):,}.")
     if not dev.multi_label:
-        numbers = label_numbers(list(chain.from_iterable(dev.labels)), labels)
-        if -1 in numbers:
-            example = dev.labels[numbers.index(-1)][0]
-            progress.note(
-                f"Dev rows with a label not in training, such as {example!r}, skipped: {numbers.count(-1):,}."
-            )
         dev = dev.take([row for row, number in enumerate(numbers) if number >= 0])
     if not len(dev):
         raise DataError("The dev file has no row with one of the training labels. Check its label column.")
@@ -183,7 +181,7 @@ def _with_known_labels(dev: Rows, labels: list[Label], progress: Progress) -> Ro
 def _joined(rows: Rows, dev: Rows) -> Rows:
     if rows.weights is not None and dev.weights is None:
         dev = replace(dev, weights=[float(np.mean(rows.weights))] * len(dev))
-    return Rows.joined([rows, dev])
+    return Rows.joined([rows, replace(dev, ids={role: [""] * len(dev) for role in rows.ids} | dev.ids)])
 
 
 def _split(groups: Any, targets: Any, settings: Settings, progress: Progress) -> NDArray[np.bool_]:
@@ -194,7 +192,7 @@ def _split(groups: Any, targets: Any, settings: Settings, progress: Progress) ->
     return np.zeros_like(is_dev)
 
 
-def _weights(rows: Rows, targets: Any, own_rows: int, settings: Settings) -> Floats:
+def row_weights(rows: Rows, targets: Any, own_rows: int, settings: Settings) -> Floats:
     weights = np.ones(len(rows)) if rows.weights is None else np.array(rows.weights, np.float64)
     if settings.class_weight == "balanced":
         totals = targets[:own_rows].T @ weights[:own_rows]

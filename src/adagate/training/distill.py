@@ -1,6 +1,7 @@
 """Teaching a small model from a larger one's answers on more text than was labelled."""
 
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from adagate.training.augment import variations
 from adagate.training.checkpoint import Checkpoint
 from adagate.training.dataset import prepare
 from adagate.training.pipeline import fit
+from adagate.training.splits import text_groups
 
 _VARIED_TOKENS = 1_200_000  # what the teacher is asked to read, within the limits on copies
 _FEWEST_COPIES, _MOST_COPIES = 1, 20
@@ -50,9 +52,10 @@ def distill(
     texts = variations(originals.texts, data.vocabulary, copies, settings.seed)
     varied = Rows(texts, ids={role: list(names) * copies for role, names in originals.ids.items()})
     lessons: list[tuple[Rows, Ints | None]] = [(varied, np.tile(data.examples.groups[sources], copies))]
-    lessons += [(unlabelled, None)] if unlabelled else []
+    if unlabelled := unlabelled and _new_texts(unlabelled, data.rows):
+        lessons.append((unlabelled, None))
     progress.note(
-        f"The teacher labels {len(varied):,} variations and {len(unlabelled or ()):,} unlabelled texts."
+        f"The teacher labels {len(varied):,} variations and {len(unlabelled or ()):,} new unlabelled texts."
     )
 
     for made, groups in lessons:
@@ -63,11 +66,17 @@ def distill(
     return fit(data, preset, settings, columns=columns, progress=progress, checkpoint=Checkpoint())
 
 
+def _new_texts(unlabelled: Rows, labelled: Rows) -> Rows:
+    """An export of everything holds the labelled texts too, the held-out ones among them."""
+    known, others = np.split(text_groups(chain(labelled.texts, unlabelled.texts)), [len(labelled)])
+    return unlabelled.take(np.flatnonzero(~np.isin(others, known)).tolist())
+
+
 def _ask(teacher: Model, rows: Rows, progress: Progress) -> Floats:
     starts = range(0, len(rows), _TEXTS_A_STEP)
     answers = []
     for done, start in enumerate(starts, 1):
         part = rows.take(range(start, min(start + _TEXTS_A_STEP, len(rows))))
-        answers.append(teacher.predict_proba(part.texts, part.ids.get("user"), part.ids.get("product")))
+        answers.append(teacher.predict_proba(*part.inputs))
         progress.advance("Asking the teacher", done, len(starts))
     return np.concatenate(answers)

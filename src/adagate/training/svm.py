@@ -6,6 +6,7 @@ import torch
 from adagate.labels import Task
 from adagate.nn.network import Network
 from adagate.text.statistics import token_counts
+from adagate.text.tokenizer import UNKNOWN_ID
 from adagate.training.examples import Examples
 
 
@@ -17,7 +18,8 @@ def fit_svm(network: Network, examples: Examples, task: Task, seed: int) -> None
     table, output = network.words.weight, network.head.output
     presence = token_counts(examples.corpus, len(table)).sign()
     tfidf = TfidfTransformer().fit(presence)
-    idf = tfidf.idf_ * (presence.sum(0) > 0)  # a word that training never saw is no feature
+    idf = tfidf.idf_ = tfidf.idf_ * (presence.sum(0) > 0)  # a word that training never saw is no feature
+    idf[UNKNOWN_ID] = 0
     features = tfidf.transform(presence)
     table.zero_()[:, -1] = torch.as_tensor(idf, dtype=table.dtype)
     output.weight.copy_(torch.eye(len(output.weight)))
