@@ -15,7 +15,7 @@ CHANGES = {
     "no adversarial training": {"adversarial": 0},
     "64 filters": {"filters": 64},
     "no refit on the held-out rows": {"refit": False},
-    "with label statistics of words and pairs": {"ngram_evidence": True},
+    "no label statistics of words and pairs": {"ngram_evidence": "never"},
     "with the paper's gate and TCoL": {"word_pooler": "gate", "stride": 1},
 }
 

@@ -7,8 +7,7 @@ import adagate
 from common import REVIEWS, parser_for, print_table, read_split, saved
 from scoring import model_path, model_scores, ours
 
-# The paper's word2vec vectors. A third epoch takes as long again as all of `fast`'s training.
-AAN = {"vectors": "corpus", "epochs": 2}
+AAN = {"vectors": "corpus", "epochs": 3}  # the paper's word2vec vectors
 
 
 def with_unseen_ids(data, name: str) -> dict[str, float]:

@@ -41,7 +41,7 @@ class Settings:
     filters: int = 100
     hidden: int = 128
     stride: int = 1  # positions of which the convolutions keep only the highest
-    ngram_evidence: bool | None = False  # None uses it for ratings, the one task where it pays
+    ngram_evidence: Literal["never", "ratings", "always"] = "never"  # label statistics of words and pairs
     id_size: int = 16
     gate_size: int = 64  # of the gate through which the head learns about users and products
     ids_in: tuple[Literal["words", "attention", "head"], ...] = ("head",)
@@ -56,7 +56,8 @@ class Settings:
     # Training
     optimizer: Literal["adam", "adadelta", "svm"] = "adam"
     learning_rate: float = 1e-3
-    table_rate: float = 1.0  # learning rate of the embedding tables, as a multiple of the above
+    table_rate: float = 1.0  # learning rate of the word vectors, as a multiple of the above
+    id_rate: float = 1.0  # the same for the vectors of users and products
     encoder_rate: float = 1.0  # the same for the word encoder
     anneal: bool = False
     batch_size: int = 64
@@ -128,6 +129,7 @@ _OURS = Settings(
     batch_size=32,
     smoothing=0.1,
     order_weight=0.5,
+    id_rate=0.1,
     id_dropout=0.2,
     noise=0.03,
 )
@@ -144,7 +146,8 @@ _AAN = Settings(
     ids_in=("words", "attention"),
     beta=0.0,
     optimizer="adadelta",
-    learning_rate=1.0,
+    learning_rate=2.0,
+    anneal=True,
     batch_size=32,
     typical_epochs=12,
     patience=3,
@@ -158,13 +161,13 @@ PRESETS: dict[str, Settings] = {
         dimensions=128,
         word_pooler="max-mean",
         widths=(3,),
-        filters=192,
+        filters=128,
         stride=16,
-        ngram_evidence=None,
+        ngram_evidence="always",
         learning_rate=3e-3,
         table_rate=2,
         typical_epochs=6,
-        adversarial=1.25,
+        adversarial=1.0,
         refit=True,
     ),
     "accurate": replace(
@@ -173,7 +176,7 @@ PRESETS: dict[str, Settings] = {
         window=126,
         encoder="transformer",
         word_pooler="mean",
-        ngram_evidence=None,
+        ngram_evidence="ratings",
         learning_rate=3e-3,
         encoder_rate=0.05,
         table_rate=0.05,

@@ -17,6 +17,8 @@ from adagate.nn.network import Level, Network
 from adagate.nn.transformer import Transformer
 from adagate.text.tokenizer import PADDING_ID
 
+_MOST_COUNTED = 64  # labels; with more, the n-gram tables cost much memory and time for no gain
+
 
 def build_network(
     settings: Settings,
@@ -40,7 +42,11 @@ def build_network(
 
     encoder = _encoder(settings.encoder, settings, width, word_ids)
     word_level = Level(encoder, _pooler(settings.word_pooler, settings, encoder.size, labels, attention_ids))
-    ngrams = NgramEvidence(vocabulary=vocabulary, prior=prior) if settings.ngram_evidence else None
+    ngrams = None
+    if {"never": False, "ratings": ratings, "always": True}[
+        settings.ngram_evidence
+    ] and labels <= _MOST_COUNTED:
+        ngrams = NgramEvidence(vocabulary=vocabulary, prior=prior)
     features = word_level.size + (ngrams.size if ngrams else 0)
 
     sentence_level = None

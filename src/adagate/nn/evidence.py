@@ -5,6 +5,7 @@ import torch.nn.functional as F
 from jaxtyping import Float, Int
 from torch import Tensor, nn
 
+from adagate.nn.int8 import to_int8
 from adagate.nn.sequences import Sequences, look_up
 from adagate.text.statistics import pair_buckets
 
@@ -41,16 +42,26 @@ class Evidence(LabelCounts):
     """Smoothed log ratios: how much likelier each label is with this key than without."""
 
     prior: Tensor
+    codes: Tensor | None
 
     def __init__(self, *, keys: int, prior: Tensor) -> None:
         super().__init__(keys=keys, labels=len(prior))
         self.register_buffer("prior", prior.clamp(min=1e-6))
+        self.register_buffer("codes", None)
+        self.step = 1.0
 
     def forward(self, keys: Int[Tensor, "*batch"], own: Tensor | None) -> Float[Tensor, "*batch labels"]:
         """`own` is what a training row added to the counts. Left in, it would give the answer away."""
+        if self.codes is not None:
+            return F.embedding(keys, self.codes).float() * self.step
         if own is None:
             return look_up(self.counts, keys, self._log_ratios)
         return self._log_ratios((F.embedding(keys, self.counts) - own).clamp(min=0))
+
+    def quantize(self) -> None:
+        """Keep the ratios as bytes, which load sooner than counts and stay in the processor's cache."""
+        codes, step = to_int8(self._log_ratios(self.counts).flatten())
+        self.codes, self.step = codes.view_as(self.counts), step.item()
 
     def _log_ratios(self, counts: Tensor) -> Tensor:
         pseudo_rows = len(self.prior)

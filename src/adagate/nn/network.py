@@ -109,6 +109,9 @@ class Network(nn.Module):
     def quantize(self) -> None:
         self.words.quantize()
         self.word_level.encoder.quantize(self.words.matrix())
+        if self.ngrams is not None:
+            self.ngrams.words.quantize()
+            self.ngrams.pairs.quantize()
 
     def _id_vectors(self, ids: Tensor) -> Tensor | None:
         return None if self.identities is None else self.identities(ids)

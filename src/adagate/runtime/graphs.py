@@ -16,7 +16,6 @@ _BLOCKING = Blocking(budget=4096, growth=1.1, margin=2)
 _EXACT_BLOCKING = Blocking(budget=1024, growth=1, margin=0)
 _SLOW_FUSIONS = ["SkipLayerNormFusion"]
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
-_FIRST = np.zeros(1, np.int64)
 
 Inputs = dict[str, Any]
 
@@ -83,7 +82,7 @@ class Graphs:
         if not self._upper:
             return vectors
 
-        def read(rows: Ints) -> Floats:
+        def read(rows: Ints | slice) -> Floats:
             return self._upper[0](_segment_inputs(corpus.documents[rows], vectors, ids[rows]))
 
         return self._by_block(read, _BLOCKING, corpus.documents.lengths)
@@ -110,14 +109,14 @@ class Graphs:
     def _read_words(self, corpus: Corpus, ids: Ints) -> Floats:
         ids = ids[corpus.documents.owners()] if self._upper else ids
 
-        def read(rows: Ints) -> Floats:
+        def read(rows: Ints | slice) -> Floats:
             return self._words(_word_inputs(corpus.tokens, corpus.segments[rows], ids[rows]))
 
         return self._by_block(read, self._blocking, corpus.segments.lengths)
 
-    def _by_block(self, run: Callable[[Ints], Floats], blocking: Blocking, lengths: Ints) -> Floats:
+    def _by_block(self, run: Callable[[Ints | slice], Floats], blocking: Blocking, lengths: Ints) -> Floats:
         if len(lengths) == 1:
-            return run(_FIRST)
+            return run(slice(None))
         blocks = list(blocking(lengths))
         if self._threads > 1 and len(blocks) > self._threads:
             with ThreadPoolExecutor(self._threads) as pool:

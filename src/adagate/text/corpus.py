@@ -43,6 +43,8 @@ class Spans:
 
     def padded(self, values: Ints) -> Ints:
         """One row of `values` for each run. What follows a run's end is arbitrary: readers mask it."""
+        if len(self) == 1:  # for one text a call, where every array operation counts
+            return values[None, self.starts[0] : self.starts[0] + self.lengths[0]]
         return values.take(self.starts[:, None] + np.arange(self.lengths.max()), mode="clip")
 
     def sums(self, values: Ints) -> Ints:

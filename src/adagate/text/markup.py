@@ -13,11 +13,12 @@ _BREAKING = (
     "blockquote|body|br|dd|div|dl|dt|h[1-6]|head|hr|html|li|ol|p|pre|table|tbody|td|th|thead|title|tr|ul"
 )
 _INLINE = "a|b|center|code|em|font|i|img|link|meta|small|span|strong|sub|sup|u"
+# Both branches start with a plain character, which lets the engine skip quickly to candidates.
 MARKUP = re.compile(
     rf"<(?:(?P<breaking>/?(?:{_BREAKING})(?:[\s/][^<>]*)?>)"
     rf"|/?(?:{_INLINE})(?:\s[^<>=]*=[^<>]*|\s*/?)>"
     r"|!--[^<>]*-->|!doctype[^<>]*>|(?:script|style)\b[^<>]*>[^<]*</(?:script|style)>)"
-    r"|(?P<entity>&(?:[a-z][a-z0-9]{1,30}|#\d{1,7}|#x[0-9a-f]{1,6});)",
+    r"|&(?P<entity>(?:[a-z][a-z0-9]{1,30}|#\d{1,7}|#x[0-9a-f]{1,6});)",
     re.IGNORECASE,
 )
 

@@ -12,8 +12,8 @@ _CHUNK_DOCUMENTS = 4096
 
 
 def pair_buckets(left: Any, right: Any, buckets: int) -> Any:
-    """Hash pairs of token ids to 1 and up, or to 0 if `right` is padding. For arrays and tensors alike."""
-    return ((left * 1_000_003 + right * 7_919 + left * right) % (buckets - 1) + 1) * (right > 0)
+    """Hash pairs of token ids, in arrays or tensors. Padding hashes to 0, which is never counted."""
+    return (left * 1_000_003 + right) % buckets
 
 
 def count_labels(keys: Ints, rows: Ints, size: int, targets: Any, *, once: bool = False) -> Any:
@@ -42,12 +42,14 @@ def token_counts(corpus: Corpus, vocabulary: int) -> Any:
 
 
 def pair_counts(corpus: Corpus, targets: Any, buckets: int) -> Floats:
-    """How many documents of each label hold each hashed pair of neighbouring tokens."""
+    """How many documents of each label hold each hashed pair. A segment's last token pairs with padding."""
     counts = np.zeros((buckets, targets.shape[1]), np.float32)
     for rows, tokens, owners in _chunks(corpus):
-        inside = owners[1:] == owners[:-1]
-        pairs = pair_buckets(tokens[:-1], tokens[1:], buckets)[inside]
-        counts += count_labels(pairs, owners[1:][inside], buckets, targets[rows], once=True).toarray()
+        following = np.roll(tokens, -1)
+        following[corpus[rows].segments.lengths.cumsum() - 1] = 0
+        pairs = pair_buckets(tokens, following, buckets)
+        counts += count_labels(pairs, owners, buckets, targets[rows], once=True).toarray()
+    counts[0] = 0
     return counts
 
 

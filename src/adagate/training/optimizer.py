@@ -38,7 +38,7 @@ class Optimizer:
             self._update(used, rate * factor, decay=2 * settings.l2)
         for table in self._tables:
             if table.grad is not None:
-                factor = settings.table_rate if table in self._text_tables else 1
+                factor = settings.table_rate if table in self._text_tables else settings.id_rate
                 self._update_rows(table, table.grad.coalesce(), rate * factor)
         for weight in self._state:
             weight.grad = None

@@ -106,8 +106,6 @@ def fit(
 
 def new_network(data: Dataset, settings: Settings) -> Network:
     prior = torch.tensor(data.prior)
-    if settings.ngram_evidence is None:
-        settings = replace(settings, ngram_evidence=data.task == "ordinal")
     network = build_network(
         settings,
         vectors=torch.tensor(data.vocabulary.vectors),
