@@ -4,15 +4,13 @@ adagate and fastText get 20,000 distinct unseen texts, and adagate is loaded ane
 rivals, which cache nothing, get the first few. Run it on a quiet machine.
 """
 
-import pickle
-import statistics
 from pathlib import Path
 
 import adagate
 from common import parser_for, saved
 from peers import MiniLM
-from timing import race, summary, use_cores
-from workloads import KINDS, fasttext_model, our_model, svm_model, unseen_texts
+from timing import at_once, race, summary, use_cores
+from workloads import KINDS, our_model, peer_predictors, unseen_texts
 
 _SVM_CHARACTERS = 600_000
 _TRANSFORMER_CHARACTERS = 30_000
@@ -23,22 +21,10 @@ def first(texts: list[str], characters: int) -> list[str]:
     return texts[: max(characters * len(texts) // sum(map(len, texts)), 32)]
 
 
-def measure(data: Path, kind: str, cores: int, rounds: int) -> dict[str, dict[str, list[float]]]:
-    import fasttext
-    import torch
-
-    torch.set_num_threads(cores)
+def measure(data: Path, kind: str, rounds: int) -> dict[str, dict[str, list[float]]]:
     name, texts = KINDS[kind][0], unseen_texts(data, kind)
     path = our_model(data, name)
-    their_model = fasttext.load_model(str(fasttext_model(data, name)))
-    svm, minilm = pickle.loads(svm_model(data, name).read_bytes()), MiniLM(adagate.load(path).labels)
-
-    def by_fasttext(texts: list[str]):
-        """At its quickest, without the lower-casing and word splitting that its accuracy depends on."""
-        return their_model.predict([text.replace("\n", " ") for text in texts])
-
-    def at_once(predict, texts: list[str]):
-        return lambda: predict(texts), len(texts)
+    peers = peer_predictors(data, name)
 
     def one_by_one(predict, texts: list[str]):
         return lambda: [predict([text]) for text in texts], len(texts)
@@ -47,14 +33,14 @@ def measure(data: Path, kind: str, cores: int, rounds: int) -> dict[str, dict[st
     races = {
         "batch": {
             "fast": lambda: at_once(adagate.load(path).predict, texts),
-            "fastText": lambda: at_once(by_fasttext, texts),
-            "SVM": lambda: at_once(svm.predict, some),
-            "MiniLM": lambda: at_once(minilm, few),
+            "fastText": lambda: at_once(peers["fastText"], texts),
+            "SVM": lambda: at_once(peers["SVM"], some),
+            "MiniLM": lambda: at_once(peers["MiniLM"], few),
         },
         "one text a call": {
             "fast": lambda: one_by_one(adagate.load(path).predict, texts[:_SINGLE_CALLS]),
-            "fastText": lambda: one_by_one(by_fasttext, texts[:_SINGLE_CALLS]),
-            "SVM": lambda: one_by_one(svm.predict, texts[: _SINGLE_CALLS // 20]),
+            "fastText": lambda: one_by_one(peers["fastText"], texts[:_SINGLE_CALLS]),
+            "SVM": lambda: one_by_one(peers["SVM"], texts[: _SINGLE_CALLS // 20]),
         },
     }
     return {title: race(rivals, rounds) for title, rivals in races.items()}
@@ -66,15 +52,10 @@ def measure_accurate(data: Path, kind: str, rounds: int) -> dict[str, dict[str, 
     model = adagate.load(path)
     minilm = MiniLM(model.labels)
     rivals = {
-        "accurate": lambda: (lambda: model.predict(texts), len(texts)),
-        "MiniLM": lambda: (lambda: minilm(texts), len(texts)),
+        "accurate": lambda: at_once(model.predict, texts),
+        "MiniLM": lambda: at_once(minilm, texts),
     }
     return {"batch": race(rivals, rounds)}
-
-
-def median_rate(preset: str, kind: str, tool: str) -> float:
-    """From the one-core run, which must have been made."""
-    return statistics.median(saved("speed", f"{preset}.{kind}.1", None)["batch"][tool])
 
 
 def main() -> None:
@@ -86,7 +67,7 @@ def main() -> None:
     args = parser.parse_args()
     use_cores(args.cores)
     for kind in args.kinds:
-        measures = {"fast": lambda kind=kind: measure(args.data, kind, args.cores, args.rounds)}
+        measures = {"fast": lambda kind=kind: measure(args.data, kind, args.rounds)}
         if kind != "long":  # Transformers would read only the first 512 tokens
             measures["accurate"] = lambda kind=kind: measure_accurate(args.data, kind, args.rounds)
         for preset in sorted(measures.keys() & args.presets):

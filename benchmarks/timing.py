@@ -40,6 +40,10 @@ def peak_megabytes(*command: object) -> float:
     return int(run_command(sys.executable, "-c", _REPORT_PEAK, *command).split()[-1]) / 1e3
 
 
+def at_once(predict: Callable[[list[str]], object], texts: list[str]) -> tuple[Work, int]:
+    return lambda: predict(texts), len(texts)
+
+
 def race(rivals: Mapping[str, Callable[[], tuple[Work, int]]], rounds: int) -> dict[str, list[float]]:
     """Each rival's rate in each round. A rival gets ready untimed, and gives its work and its item count."""
     rates: dict[str, list[float]] = {name: [] for name in rivals}

@@ -2,10 +2,11 @@
 
 import pickle
 import random
+from collections.abc import Callable
 from pathlib import Path
 
 from common import RESULTS, REVIEWS, read_split
-from peers import FASTTEXT_SETTINGS, svm_pipeline, train_fasttext
+from peers import FASTTEXT_SETTINGS, MiniLM, svm_pipeline, train_fasttext
 from scoring import model_path, ours
 
 TEXTS = 20_000
@@ -32,12 +33,15 @@ def our_model(data: Path, name: str, preset: str = "fast") -> Path:
     return model_path(name, variant)
 
 
-def fasttext_model(data: Path, name: str) -> Path:
-    path = RESULTS / "models" / f"{name}.fasttext"
-    if not path.exists():
-        settings = FASTTEXT_SETTINGS | {"epoch": 5}  # prediction is as quick however long it trained
-        train_fasttext(read_split(data, name, "train"), **settings).save_model(str(path))
-    return path
+def peer_predictors(data: Path, name: str) -> dict[str, Callable[[list[str]], object]]:
+    """fastText is at its quickest, without the lower-casing and word splitting that its accuracy needs."""
+    rows = read_split(data, name, "train")
+    fasttext = train_fasttext(rows, **FASTTEXT_SETTINGS | {"epoch": 2})  # as quick however long it trained
+    return {
+        "fastText": lambda texts: fasttext.predict([text.replace("\n", " ") for text in texts]),
+        "SVM": pickle.loads(svm_model(data, name).read_bytes()).predict,
+        "MiniLM": MiniLM(sorted({label for [label] in rows.labels})),
+    }
 
 
 def svm_model(data: Path, name: str) -> Path:

@@ -20,7 +20,7 @@ def test_every_format_version_has_a_file():
 
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.adagate")), ids=lambda path: path.stem)
 def test_it_predicts_as_when_it_was_saved(path):
-    model, expected = adagate.load(path), json.loads(path.with_suffix(".json").read_text())
+    model, expected = adagate.load(path), json.loads(path.with_suffix(".json").read_bytes())
     inputs = expected["texts"], expected["users"], expected["products"]
     assert (model.labels, model.predict(*inputs).tolist()) == (expected["labels"], expected["predictions"])
     np.testing.assert_allclose(model.predict_proba(*inputs), expected["probabilities"], atol=5e-3)

@@ -99,9 +99,10 @@ def fit(
             "vocabulary": len(data.vocabulary.vectors),
             "vectors": data.vocabulary.description,
         }
-        return package(
-            network, data, settings, _manifest(data, preset, settings, columns, calibration, record)
-        )
+        manifest = _manifest(data, preset, settings, columns, calibration, record)
+        model = team.leaders(package(network, data, settings, manifest) if team.leads else None)
+    assert model is not None
+    return model
 
 
 def new_network(data: Dataset, settings: Settings) -> Network:
