@@ -71,7 +71,7 @@ class Settings:
     id_dropout: float = 0.1
     noise: float = 0.0  # rows of nonsense that teach low confidence, as a share of the real ones
     dev_share: float = 0.1
-    refit: bool = False
+    refit: bool = True  # on the held-out rows, once their scores are taken
     quantize: bool = True
     seed: int = 0
     threads: int | None = None
@@ -153,6 +153,7 @@ _AAN = Settings(
     patience=3,
     l2=1e-5,
     id_dropout=0.05,
+    refit=False,
 )
 
 PRESETS: dict[str, Settings] = {
@@ -168,7 +169,6 @@ PRESETS: dict[str, Settings] = {
         table_rate=2,
         typical_epochs=6,
         adversarial=1.0,
-        refit=True,
     ),
     "accurate": replace(
         _OURS,
@@ -181,14 +181,13 @@ PRESETS: dict[str, Settings] = {
         encoder_rate=0.05,
         table_rate=0.05,
         typical_epochs=3,
-        refit=True,
     ),
     "aga-cnn": Settings(),
-    "aga-lstm": Settings(encoder="lstm"),
+    "aga-lstm": Settings(encoder="lstm", learning_rate=3e-3),
     "aan": _AAN,
     "textcnn": _BASELINE,
     "dpcnn": replace(_BASELINE, encoder="pyramid", filters=250),
-    "bilstm": replace(_BASELINE, encoder="bilstm"),
+    "bilstm": replace(_BASELINE, encoder="bilstm", learning_rate=3e-3),
     "c-lstm": replace(_BASELINE, encoder="c-lstm", word_pooler="last"),
     "fasttext": replace(
         _BASELINE, vectors="none", dimensions=100, encoder="pairs", word_pooler="mean", table_rate=3
@@ -200,7 +199,6 @@ PRESETS: dict[str, Settings] = {
         word_pooler="mean",
         ids_in=(),
         optimizer="svm",
-        refit=True,
         quantize=False,
     ),
     "nsc": replace(_AAN, word_pooler="mean", sentence_pooler="mean", ids_in=()),

@@ -69,7 +69,7 @@ def test_tcol_counts_the_training_rows_only(learn):
 
 
 def test_tcol_leaves_out_the_rows_held_out_automatically(learn):
-    learned = learn(TOPICS, "aga-cnn", epochs=1)
+    learned = learn(TOPICS, "aga-cnn", epochs=1, refit=False)
     lengths = learned.data.vocabulary.tokenizer(TOPICS.texts).lengths
     assert learned.network.term_counts.counts.sum() == lengths[~learned.data.is_dev].sum() < lengths.sum()
 
@@ -89,7 +89,7 @@ def test_training_stops_early_and_keeps_the_best_epoch(learn, monkeypatch):
         return next(losses)
 
     monkeypatch.setattr(Trainer, "_dev_loss", scripted_loss)
-    learned = learn(TOPICS, "aga-cnn", epochs=9, patience=3)
+    learned = learn(TOPICS, "aga-cnn", epochs=9, patience=3, refit=False)
     assert (learned.manifest.training["best_epoch"], len(heads)) == (2, 5)
     assert torch.equal(learned.network.head.output.weight, heads[1])
 

@@ -11,8 +11,8 @@ import onnxruntime
 from adagate.errors import AdagateError, ModelFileError
 from adagate.text.corpus import Blocking, Corpus, Floats, Ints, Spans
 
-# Small enough for a block's activations to stay in the processor's cache.
-_BLOCKING = Blocking(budget=4096, growth=1.1, margin=2)
+# Large enough to hide the cost of a call, and small enough to stay in the processor's cache.
+_BLOCKING = Blocking(budget=12_288, growth=1.1, margin=2)
 _EXACT_BLOCKING = Blocking(budget=1024, growth=1, margin=0)
 _SLOW_FUSIONS = ["SkipLayerNormFusion"]
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
