@@ -1,5 +1,7 @@
 """The papers' own figures, under the titles of the rows in `protocols`."""
 
+from collections.abc import Mapping
+
 _AGA_ACCURACY = {
     "svm": (79.34, 90.90, 86.29, 39.36, 81.44, 87.52),
     "textcnn": (82.25, 93.16, 89.67, 44.96, 84.20, 90.68, 67.25, 94.23),
@@ -58,7 +60,7 @@ _AAN_RMSE = {
 }
 _AAN_SETS = "imdb", "yelp-2013", "yelp-2014"
 # A measure, what its figures are divided by, and their columns.
-_TABLES = [
+_TABLES: list[tuple[str, int, tuple[str, ...], Mapping[str, tuple[float, ...]]]] = [
     (
         "accuracy",
         100,
