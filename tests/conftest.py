@@ -43,7 +43,11 @@ _QUICK = {
     "fast": ["--epochs", 8, "--learning-rate", 0.03],
     "accurate": ["--epochs", 4, "--learning-rate", 0.03],
 }
-_QUICK_RATES = {"adam": 0.02, "adadelta": 5, "svm": 1}
+_QUICK_BY_OPTIMIZER = {
+    "adam": ["--epochs", 4, "--learning-rate", 0.02],
+    "adadelta": ["--epochs", 8, "--learning-rate", 6],
+    "svm": [],
+}
 
 
 @dataclass(frozen=True)
@@ -138,9 +142,7 @@ def train_flags(request, tiny_vectors):
 
     def flags(preset="fast"):
         vectors = request.getfixturevalue("tiny_bert") if preset == "accurate" else tiny_vectors
-        quick = _QUICK.get(
-            preset, ["--epochs", 4, "--learning-rate", _QUICK_RATES[PRESETS[preset].optimizer]]
-        )
+        quick = _QUICK.get(preset, _QUICK_BY_OPTIMIZER[PRESETS[preset].optimizer])
         return ["--model", preset, "--vectors", vectors, *_SMALL, *quick]
 
     return flags

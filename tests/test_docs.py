@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,12 @@ def blocks(page, language):
 def desk(trained, sample_file, tiny_bert, tmp_path, monkeypatch):
     """Training runs for an epoch, and then gives a ready model instead of exporting its own."""
     ready = {"single": trained(), "ordinal": trained("fast", "review"), "multi": trained("fast", "multi")}
-    monkeypatch.setattr(pipeline, "package", lambda network, data, *_: adagate.load(ready[data.task]))
+
+    def package(network, data, settings, manifest):
+        file = adagate.load(ready[data.task]).file
+        return adagate.Model(replace(file, manifest=replace(file.manifest, training=manifest.training)))
+
+    monkeypatch.setattr(pipeline, "package", package)
     monkeypatch.setattr(Settings, "epochs_for", lambda *_: 1)
     monkeypatch.setattr(vocabulary, "ENGLISH_MODEL", str(tiny_bert))
     monkeypatch.setattr(vocabulary, "MULTILINGUAL_MODEL", str(tiny_bert))

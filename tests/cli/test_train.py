@@ -51,7 +51,11 @@ def test_flags_reach_the_settings(training_call, sample_file):
 def test_cells_stay_strings_and_text_columns_are_joined(training_call):
     table = "title,body,label,w\nHi,null,NA,2\nHo,NA,007,0.5\n"
     rows = training_call("-", "--text", "title", "--text", "body", "--weight", "w", stdin=table)["rows"]
-    assert (rows.texts, rows.labels, rows.weights) == (["Hi\nnull", "Ho\nNA"], [["NA"], ["007"]], [2, 0.5])
+    assert (list(rows.texts), rows.labels, rows.weights) == (
+        ["Hi\nnull", "Ho\nNA"],
+        [["NA"], ["007"]],
+        [2, 0.5],
+    )
 
 
 @pytest.mark.parametrize(

@@ -124,4 +124,4 @@ def test_the_presets_have_the_papers_settings():
     assert (aan.dimensions, aan.hidden, aan.id_size) == (200, 100, 50)
     assert (aan.optimizer, aan.batch_size, aan.l2) == ("adadelta", 32, 1e-5)
     for settings in cnn, aan:
-        assert not any([settings.adversarial, settings.smoothing, settings.noise, settings.refit])
+        assert not any([settings.adversarial, settings.smoothing, settings.noise, settings.order_weight])

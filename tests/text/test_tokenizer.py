@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import samples
@@ -30,6 +30,7 @@ def tokenizer(request, tiny_bert, tiny_vectors):
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(TEXTS, max_size=4))
+@example([f"a{chr(code)}b" for code in range(0x250)])
 def test_the_fast_tokenizer_equals_the_reference(tokenizer, texts):
     assert tokenizer.pipeline == "uncased-wordpiece"
     expected = [tokenizer.reference.encode(text, add_special_tokens=False).ids for text in texts]

@@ -61,6 +61,8 @@ class Tokenizer:
                 return self._encode_with_reference(texts)
             if self.pipeline == "uncased-sentencepiece":
                 texts = [text.lower() for text in texts]
+            else:  # the one control character that tokie keeps
+                texts = [text.replace("\x7f", "") for text in texts]
             ids, lengths = self._tokie.encode_batch_flat(texts, add_special_tokens=False)
         except (UnicodeEncodeError, TypeError) as error:
             raise DataError(

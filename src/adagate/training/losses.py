@@ -16,7 +16,8 @@ Scores = Float[Tensor, "batch labels"]
 def log_loss(logits: Scores, targets: Scores, task: Task, smoothing: float = 0) -> Float[Tensor, " batch"]:
     """Cross-entropy (AGA eq. 11, AAN eq. 12), or its sum over independent labels."""
     if task == "multi":
-        return F.binary_cross_entropy_with_logits(logits, targets, reduction="none").sum(1)
+        smoothed = targets.lerp(1 - targets, smoothing / targets.shape[1])
+        return F.binary_cross_entropy_with_logits(logits, smoothed, reduction="none").sum(1)
     return F.cross_entropy(logits, targets, reduction="none", label_smoothing=smoothing)
 
 
