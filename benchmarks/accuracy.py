@@ -54,17 +54,20 @@ MODELS: dict[str, tuple[Callable[[Path, str], dict[str, float]], list[str]]] = {
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--models", nargs="+", default=list(MODELS), choices=list(MODELS))
+    parser.add_argument("--sets", nargs="+", default=THE_SIX + OTHERS + MULTI_LABEL)
     args = parser.parse_args()
     results = {
-        model: {name: MODELS[model][0](args.data, name) for name in MODELS[model][1]} for model in args.models
+        model: {name: MODELS[model][0](args.data, name) for name in MODELS[model][1] if name in args.sets}
+        for model in args.models
     }
 
     def table(figure: str, names: list[str], digits: int = 1) -> None:
         rows = []
         for model, by_name in results.items():
-            if all(figure in by_name.get(name, ()) for name in names):
-                figures = [by_name[name][figure] for name in names]
-                rows.append([model, *(f"{each:.{digits}f}" for each in [*figures, mean(figures)])])
+            figures = [by_name.get(name, {}).get(figure) for name in names]
+            figures.append(None if None in figures else mean(figures))
+            if any(figures):
+                rows.append([model, *("" if each is None else f"{each:.{digits}f}" for each in figures)])
         print_table([figure, *names, "mean"], rows)
 
     for figure, digits in ("accuracy", 1), ("cpu_seconds", 0), ("ece", 3), ("megabytes", 1), ("agreement", 3):

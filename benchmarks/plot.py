@@ -7,6 +7,7 @@ import adagate
 from adagate.config import PRESETS
 from adagate.experiments.plot import Point, write_plot
 from common import parser_for, print_table
+from peers import PEERS
 from scoring import model_path, ours, peer
 from timing import at_once, race, use_cores
 from workloads import peer_predictors, unseen_texts
@@ -34,12 +35,16 @@ def accuracies(data: Path) -> dict[str, float]:
 
 
 def main() -> None:
-    data = parser_for(__doc__).parse_args().data
+    parser = parser_for(__doc__)
+    parser.add_argument("--peers", nargs="+", default=list(PEERS), choices=list(PEERS))
+    args = parser.parse_args()
+    data = args.data
     use_cores(1)
     accuracy, texts = accuracies(data), unseen_texts(data, "short")
     predictors = {preset: adagate.load(model_path(SET, preset)).predict for preset in PRESETS}
-    for name, predict in peer_predictors(data, SET).items():
-        accuracy[name], predictors[name] = peer(data, SET, name)["accuracy"], predict
+    peers = peer_predictors(data, SET)
+    for name in args.peers:
+        accuracy[name], predictors[name] = peer(data, SET, name)["accuracy"], peers[name]
     rivals = {
         name: lambda name=name: at_once(predictors[name], texts[: TEXTS.get(name, 2000)])
         for name in predictors

@@ -47,7 +47,7 @@ def measure(data: Path, kind: str, rounds: int) -> dict[str, dict[str, list[floa
 
 
 def measure_accurate(data: Path, kind: str, rounds: int) -> dict[str, dict[str, list[float]]]:
-    path = our_model(data, KINDS[kind][0], "accurate")
+    path = our_model(data, KINDS["short"][0], "accurate")
     texts = first(unseen_texts(data, kind), 3 * _TRANSFORMER_CHARACTERS)
     model = adagate.load(path)
     minilm = MiniLM(model.labels)

@@ -1,4 +1,4 @@
-"""A text and review classifier that trains on a laptop and predicts faster than fastText."""
+"""A text and review classifier that trains on a laptop and predicts at fastText's speed."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -25,14 +25,8 @@ _FORMATS = {".html": "page", ".htm": "page", ".json": "json"}
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_model(parser)
+    options.add_texts(parser)
     add = parser.add_argument
-    add(
-        "data",
-        nargs="?",
-        default="-",
-        metavar="DATA",
-        help="a table, or a text on each line (default: stdin)",
-    )
     add("-o", "--output", metavar="FILE", help="a self-contained .html page, or .json")
     add("--json", action="store_true", help="print JSON instead of colours")
     add("--for", dest="target", metavar="LABEL", help="give evidence for this label, not for the prediction")

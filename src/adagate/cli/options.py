@@ -24,6 +24,11 @@ def add_labelled_data(parser: ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help="a table of texts and labels, or - for standard input")
 
 
+def add_texts(parser: ArgumentParser) -> None:
+    what = "a table, or a text on each line (default: stdin)"
+    parser.add_argument("data", nargs="?", default="-", metavar="DATA", help=what)
+
+
 def add_table_output(parser: ArgumentParser) -> None:
     formats = ".csv, .tsv, .json, .jsonl, .parquet or .xlsx (default: CSV on standard output)"
     parser.add_argument("-o", "--output", default="-", metavar="FILE", help=formats)

@@ -16,14 +16,8 @@ _DECIMALS = 4
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_model(parser)
+    options.add_texts(parser)
     add = parser.add_argument
-    add(
-        "data",
-        nargs="?",
-        default="-",
-        metavar="DATA",
-        help="a table, or a text on each line (default: stdin)",
-    )
     options.add_table_output(parser)
     add("--probabilities", action="store_true", help="add a column for each label's probability")
     options.add_abstention(parser)
