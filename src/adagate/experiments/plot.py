@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import NullFormatter, PercentFormatter, StrMethodFormatter
+from matplotlib.transforms import Bbox
 
 from adagate.errors import AdagateError
 from adagate.files import StrPath, atomic_write
 
 _OURS, _OTHERS = "#2477e0", "#6b7480"
+_OFFSETS = [(x, y) for y in (0, 15, -15, 28, -28, 41, -41) for x in (7, -7)]
 
 
 class Point(NamedTuple):
@@ -33,7 +37,6 @@ def write_plot(path: StrPath, points: Sequence[Point], accuracy: str = "accuracy
     for point in points:
         place, colour = (point.texts_per_second, point.accuracy), _OTHERS if point.is_peer else _OURS
         axes.errorbar(*place, point.spread, fmt="s" if point.is_peer else "o", color=colour)
-        axes.annotate(point.name, place, (7, 0), textcoords="offset points", va="center", color=colour)
     axes.set(xscale="log", xlabel="texts predicted per second", ylabel=accuracy)
     axes.margins(0.18, 0.12)
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
@@ -42,5 +45,31 @@ def write_plot(path: StrPath, points: Sequence[Point], accuracy: str = "accuracy
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(color="#e0e4ea")
     axes.spines[["top", "right"]].set_visible(False)
+    figure.draw_without_rendering()
+    _name_points(axes, points)
     with atomic_write(path) as file:
         figure.savefig(file, format=plot_format(path))
+
+
+def _name_points(axes: Axes, points: Sequence[Point]) -> None:
+    """Each name takes the nearest place that covers no point and no other name."""
+    places = [(point.texts_per_second, point.accuracy) for point in points]
+    taken = [Bbox([centre, centre]).padded(8) for centre in axes.transData.transform(places)]
+    for point, place in zip(points, places, strict=True):
+        for x, y in _OFFSETS:
+            name = axes.annotate(
+                point.name,
+                place,
+                (x, y),
+                textcoords="offset points",
+                ha="left" if x > 0 else "right",
+                va="center",
+                color=_OTHERS if point.is_peer else _OURS,
+                arrowprops={"arrowstyle": "-", "color": _OTHERS, "linewidth": 0.5} if y else None,
+            )
+            name.get_window_extent()  # places it
+            box = Text.get_window_extent(name)  # without the line
+            if not box.count_overlaps(taken) or (x, y) == _OFFSETS[-1]:
+                break
+            name.remove()
+        taken.append(box)
