@@ -63,7 +63,7 @@ def test_no_text_gives_the_prior_and_no_rows_give_none(model):
 def test_the_end_of_a_long_text_counts(model):
     start = "it was the " * 1000
     praised, blamed = model.predict_rating([start + end * 1000 for end in ("great superb ", "awful dull ")])
-    assert abs(praised - blamed) > 1e-4  # cut short, the two would be one text
+    assert praised > blamed + 0.01
 
 
 def test_saved_and_pickled_copies_agree(model, tmp_path):
