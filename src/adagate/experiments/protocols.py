@@ -1,4 +1,4 @@
-"""The papers' experiments: which models on which data, what was claimed, and what was published."""
+"""The papers' experiments: which models on which data, and what was claimed."""
 
 import math
 from dataclasses import dataclass, field

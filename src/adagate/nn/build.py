@@ -42,10 +42,9 @@ def build_network(
 
     encoder = _encoder(settings.encoder, settings, width, word_ids)
     word_level = Level(encoder, _pooler(settings.word_pooler, settings, encoder.size, labels, attention_ids))
+    wants_ngrams = settings.ngram_evidence == "always" or (settings.ngram_evidence == "ratings" and ratings)
     ngrams = None
-    if {"never": False, "ratings": ratings, "always": True}[
-        settings.ngram_evidence
-    ] and labels <= _MOST_COUNTED:
+    if wants_ngrams and labels <= _MOST_COUNTED:
         ngrams = NgramEvidence(vocabulary=vocabulary, prior=prior)
     features = word_level.size + (ngrams.size if ngrams else 0)
 
