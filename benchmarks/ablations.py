@@ -1,5 +1,9 @@
-"""What each part of `fast` is worth, on dev data: one change at a time, on a fifth of each training file."""
+"""What each part of `fast` and `accurate` is worth, on dev data: one change at a time.
 
+Each seed is scored on another fifth of the training file.
+"""
+
+from pathlib import Path
 from statistics import mean
 
 from adagate.config import settings_for
@@ -9,31 +13,47 @@ from common import columns_of, parser_for, print_table, read_split, saved
 from scoring import model_scores
 
 SETS = ["sst2", "trec", "emotion", "finance"]
+SEEDS = 3
 CHANGES = {
-    "`fast`": {},
-    "no pretrained vectors": {"vectors": "none"},
-    "no adversarial training": {"adversarial": 0},
-    "64 filters": {"filters": 64},
-    "no refit on the held-out rows": {"refit": False},
-    "no label statistics of words and pairs": {"ngram_evidence": "never"},
-    "with the paper's gate and TCoL": {"word_pooler": "gate", "stride": 1},
+    "fast": {
+        "as it is": {},
+        "no pretrained vectors": {"vectors": "none"},
+        "no adversarial training": {"adversarial": 0},
+        "64 filters": {"filters": 64},
+        "no refit on the held-out rows": {"refit": False},
+        "no label statistics of words and pairs": {"ngram_evidence": "never"},
+        "with the paper's gate and TCoL": {"word_pooler": "gate", "stride": 1},
+    },
+    "accurate": {
+        "as it is": {},
+        "with label statistics of words and pairs": {"ngram_evidence": "always"},
+        "with the paper's gate and TCoL": {"word_pooler": "gate"},
+    },
 }
 
 
+def accuracy(data: Path, name: str, preset: str, change: str, seed: int) -> float:
+    def measure() -> dict[str, float]:
+        split = random_folds(read_split(data, name, "train"), 5, seed=0)[seed]
+        settings = settings_for(preset, threads=1, seed=seed, **CHANGES[preset][change])
+        return model_scores(train(split.train, preset, settings, columns=columns_of(name)), split.test)
+
+    return saved("ablations", f"{name}.{preset}.{change}.{seed}", measure)["accuracy"]
+
+
 def main() -> None:
-    data = parser_for(__doc__).parse_args().data
-
-    def accuracy(name: str, title: str) -> float:
-        def measure() -> dict[str, float]:
-            split = random_folds(read_split(data, name, "train"), 5, seed=0)[0]
-            settings = settings_for("fast", threads=1, **CHANGES[title])
-            return model_scores(train(split.train, "fast", settings, columns=columns_of(name)), split.test)
-
-        return saved("ablations", f"{name}.{title}", measure)["accuracy"]
-
-    table = {title: [accuracy(name, title) for name in SETS] for title in CHANGES}
-    rows = [[title, *(f"{each:.1f}" for each in [*found, mean(found)])] for title, found in table.items()]
-    print_table(["", *SETS, "mean"], rows)
+    parser = parser_for(__doc__)
+    parser.add_argument("--presets", nargs="+", default=list(CHANGES), choices=list(CHANGES))
+    args = parser.parse_args()
+    for preset in args.presets:
+        rows = []
+        for change in CHANGES[preset]:
+            found = [
+                mean(accuracy(args.data, name, preset, change, seed) for seed in range(SEEDS))
+                for name in SETS
+            ]
+            rows.append([change, *(f"{each:.1f}" for each in [*found, mean(found)])])
+        print_table([f"`{preset}`", *SETS, "mean"], rows)
 
 
 if __name__ == "__main__":

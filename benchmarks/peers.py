@@ -100,18 +100,19 @@ def fit_fasttext(train: Rows, tune: Rows, dev: Rows) -> Predict:
 class MiniLM:
     """all-MiniLM-L6-v2 under Transformers, with batches of similar length."""
 
-    def __init__(self, labels: Sequence[str]) -> None:
+    def __init__(self, labels: Sequence[str], *, seed: int = 0, device: str = "cpu") -> None:
         import torch
         import transformers
 
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        torch.manual_seed(0)
+        torch.manual_seed(seed)
+        self.seed = seed
         self.labels = list(labels)
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(ENGLISH_MODEL)
         self.model = transformers.AutoModelForSequenceClassification.from_pretrained(
             ENGLISH_MODEL, num_labels=len(labels)
-        )
+        ).to(device)
 
     def fit(self, rows: Rows, epochs: int = 3) -> "MiniLM":
         """In bfloat16 where the processor has it, as adagate's own training is."""
@@ -123,13 +124,15 @@ class MiniLM:
 
         lengths = np.array([len(text) for text in rows.texts])
         order = np.arange(len(rows))
-        batches = [batch for epoch in range(epochs) for batch in epoch_batches(order, lengths, 32, (epoch,))]
-        answers = torch.tensor([self.labels.index(labels[0]) for labels in rows.labels])
+        seeds = [(epoch, self.seed) for epoch in range(epochs)]
+        batches = [batch for seed in seeds for batch in epoch_batches(order, lengths, 32, seed)]
+        device = self.model.device
+        answers = torch.tensor([self.labels.index(labels[0]) for labels in rows.labels], device=device)
         optimizer = torch.optim.AdamW(self.model.parameters(), lr=1.5e-4, fused=True)
         schedule = transformers.get_linear_schedule_with_warmup(optimizer, len(batches) // 10, len(batches))
-        self.model.train().set_attn_implementation("eager")  # its gradient is faster on a CPU
+        self.model.train().set_attn_implementation("eager" if device.type == "cpu" else "sdpa")  # the quicker
         for batch in batches:
-            with mixed_precision(torch.device("cpu")):
+            with mixed_precision(device, is_transformer=True):
                 loss = self.model(**self._encode(rows.texts, batch), labels=answers[batch]).loss
             loss.backward()
             optimizer.step()
@@ -146,16 +149,21 @@ class MiniLM:
         with torch.inference_mode():
             for start in range(0, len(order), 32):
                 batch = order[start : start + 32]
-                chosen[batch] = self.model(**self._encode(texts, batch)).logits.argmax(1)
+                chosen[batch] = self.model(**self._encode(texts, batch)).logits.argmax(1).cpu()
         return [[self.labels[number]] for number in chosen]
 
     def _encode(self, texts: Sequence[str], batch: np.ndarray):
         chosen = [texts[row] for row in batch]
-        return self.tokenizer(chosen, padding=True, truncation=True, max_length=512, return_tensors="pt")
+        encoded = self.tokenizer(chosen, padding=True, truncation=True, max_length=512, return_tensors="pt")
+        return encoded.to(self.model.device)
 
 
-def fit_minilm(train: Rows, tune: Rows, dev: Rows) -> Predict:
-    return MiniLM(sorted({labels[0] for labels in train.labels})).fit(train)
+def fit_minilm(train: Rows, tune: Rows, dev: Rows, seed: int = 0) -> Predict:
+    """On a GPU if there is one, like adagate."""
+    from adagate.training.hardware import choose_device
+
+    labels = sorted({labels[0] for labels in train.labels})
+    return MiniLM(labels, seed=seed, device=str(choose_device("auto"))).fit(train)
 
 
 def _split_words(texts: Sequence[str]) -> list[str]:

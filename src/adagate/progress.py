@@ -10,6 +10,9 @@ class Progress:
     def advance(self, task: str, done: int, total: int) -> None:
         """`done` of `total` steps of `task` are finished."""
 
+    def held_out(self, loss: float, accuracy: float) -> None:
+        """An epoch has ended with these scores on the held-out rows."""
+
 
 class Part(Progress):
     """One of several like jobs. All but the first are quiet, since they would make the same remarks."""
@@ -18,6 +21,7 @@ class Part(Progress):
         self._whole = whole
         self._name = name
         self._is_quiet = is_quiet
+        self.curve: list[tuple[float, float]] = []
 
     def note(self, message: str) -> None:
         if not self._is_quiet:
@@ -25,6 +29,9 @@ class Part(Progress):
 
     def advance(self, task: str, done: int, total: int) -> None:
         self._whole.advance(f"{self._name}: {task}", done, total)
+
+    def held_out(self, loss: float, accuracy: float) -> None:
+        self.curve.append((loss, accuracy))
 
 
 SILENT = Progress()

@@ -78,7 +78,7 @@ def run_all(
         else:
             title = f"{name}, run {number * seeds + repeat + 1} of {len(splits) * seeds}"
             part = Part(progress, title, is_quiet=bool(number or repeat))
-            run = _run(replace(entrant, settings=settings), split, part)
+            run = _run(replace(entrant, settings=settings), split, part) | {"curve": part.curve}
             with atomic_write(path) as file:
                 file.write(json.dumps(run).encode())
         results[name][number].append(json.loads(path.read_bytes()))

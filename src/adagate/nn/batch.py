@@ -14,6 +14,7 @@ from adagate.text.tokenizer import PADDING_ID
 
 # Each block has a fixed cost in Python, which a little padding is cheaper than.
 _BLOCKING = Blocking(budget=65_536, growth=1.25, margin=6)
+_GPU_BLOCKING = Blocking(budget=65_536, growth=1, margin=256)  # there, padding costs next to nothing
 
 
 class Block(NamedTuple):
@@ -45,7 +46,8 @@ class Batch:
         places[distinct] = np.arange(len(distinct))
         distinct = np.pad(distinct, (0, shortfall(len(distinct), 32)), constant_values=PADDING_ID)
 
-        groups = list(_BLOCKING(segments.lengths))
+        blocking = _BLOCKING if device is None or device.type == "cpu" else _GPU_BLOCKING
+        groups = list(blocking(segments.lengths))
         blocks = []
         for rows in groups:
             tokens, lengths = segments[rows].padded(corpus.tokens).astype(np.int64), segments.lengths[rows]

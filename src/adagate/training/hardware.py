@@ -25,13 +25,16 @@ def choose_device(name: str) -> torch.device:
         raise AdagateError(f"Cannot train on the device {name!r} ({reason}). Use --device cpu.") from error
 
 
-def mixed_precision(device: torch.device) -> AbstractContextManager[None]:
-    """Matrix products in bfloat16 where the hardware has it. Weights, losses and the export stay float32."""
-    if device.type == "cpu":
-        supported = torch.cpu._is_avx512_bf16_supported()
+def mixed_precision(device: torch.device, *, is_transformer: bool) -> AbstractContextManager[None]:
+    """Matrix products in bfloat16 where the hardware has it. Weights, losses and the export stay float32.
+
+    On CUDA only a transformer's products are large enough to repay the casts.
+    """
+    if device.type == "cuda":
+        enabled = is_transformer and torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        supported = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(device.type, torch.bfloat16, enabled=supported)
+        enabled = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device.type, torch.bfloat16, enabled=enabled)
 
 
 def seed_step(device: torch.device, *place: int) -> None:

@@ -3,6 +3,7 @@
 import math
 from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,9 @@ class Trainer:
         self.settings = settings
         self.progress = progress
         self.device = network.words.weight.device
+        self.precision = partial(
+            mixed_precision, self.device, is_transformer=settings.encoder == "transformer"
+        )
         self.optimizer = Optimizer(network, settings)
 
     def fit(self, train: Examples, dev: Examples, epochs: int, checkpoint: Checkpoint) -> History:
@@ -102,13 +106,13 @@ class Trainer:
 
         vectors = network.words(batch.distinct)
         if settings.adversarial:
-            with mixed_precision(self.device):
+            with self.precision():
                 logits = network(batch, vectors).float()
             direction = self.loss.worsening(logits.detach(), targets)
             vectors = vectors + adversarial_shift(
                 logits, vectors, direction, settings.adversarial * adversary
             )
-        with mixed_precision(self.device):
+        with self.precision():
             logits = self.shared_network(batch, vectors).float()
 
         loss = self.loss(logits, targets, weights)
@@ -120,7 +124,7 @@ class Trainer:
     def logits(self, examples: Examples) -> Tensor:
         self.network.eval()
         blocks = list(_SCORING(examples.corpus.lengths))
-        with mixed_precision(self.device):
+        with self.precision():
             scores = torch.cat([self.network(examples.batch(rows, self.device)) for rows in blocks])
         _check_finite(scores, self.settings)
         return scores.float().cpu()[np.concatenate(blocks).argsort()]
@@ -130,7 +134,13 @@ class Trainer:
 
     def _dev_loss(self, dev: Examples) -> float:
         """Calibrated first: a network that is more often right should not lose for being overconfident."""
-        return self.calibrate(self.logits(dev), dev)[1] if len(dev) else 0
+        if not len(dev):
+            return 0
+        logits = self.logits(dev)
+        _, loss = self.calibrate(logits, dev)
+        is_right = dev.targets[np.arange(len(dev)), logits.argmax(1).tolist()]
+        self.progress.held_out(loss, float(is_right.mean()))
+        return loss
 
     def _rate(self, done: float) -> float:
         return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP)) if self.settings.anneal else 1
