@@ -18,6 +18,7 @@ CHANGES = {
     "fast": {
         "as it is": {},
         "no pretrained vectors": {"vectors": "none"},
+        "no adapter": {"adapter": 0},
         "no adversarial training": {"adversarial": 0},
         "64 filters": {"filters": 64},
         "no refit on the held-out rows": {"refit": False},

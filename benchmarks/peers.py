@@ -98,7 +98,11 @@ def fit_fasttext(train: Rows, tune: Rows, dev: Rows) -> Predict:
 
 
 class MiniLM:
-    """all-MiniLM-L6-v2 under Transformers, with batches of similar length."""
+    """all-MiniLM-L6-v2 under Transformers, with batches of similar length.
+
+    It pools by the mean, as it was pretrained to, and its new layer learns faster than the rest. With the
+    stock classification head and one rate, it is three points worse on banking77.
+    """
 
     def __init__(self, labels: Sequence[str], *, seed: int = 0, device: str = "cpu") -> None:
         import torch
@@ -110,9 +114,8 @@ class MiniLM:
         self.seed = seed
         self.labels = list(labels)
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(ENGLISH_MODEL)
-        self.model = transformers.AutoModelForSequenceClassification.from_pretrained(
-            ENGLISH_MODEL, num_labels=len(labels)
-        ).to(device)
+        self.model = transformers.AutoModel.from_pretrained(ENGLISH_MODEL, add_pooling_layer=False).to(device)
+        self.head = torch.nn.Linear(self.model.config.hidden_size, len(labels), device=device)
 
     def fit(self, rows: Rows, epochs: int = 3) -> "MiniLM":
         """In bfloat16 where the processor has it, as adagate's own training is."""
@@ -128,12 +131,13 @@ class MiniLM:
         batches = [batch for seed in seeds for batch in epoch_batches(order, lengths, 32, seed)]
         device = self.model.device
         answers = torch.tensor([self.labels.index(labels[0]) for labels in rows.labels], device=device)
-        optimizer = torch.optim.AdamW(self.model.parameters(), lr=1.5e-4, fused=True)
+        groups = [{"params": self.model.parameters()}, {"params": self.head.parameters(), "lr": 3e-3}]
+        optimizer = torch.optim.AdamW(groups, lr=1.5e-4, fused=True)
         schedule = transformers.get_linear_schedule_with_warmup(optimizer, len(batches) // 10, len(batches))
         self.model.train().set_attn_implementation("eager" if device.type == "cpu" else "sdpa")  # the quicker
         for batch in batches:
             with mixed_precision(device, is_transformer=True):
-                loss = self.model(**self._encode(rows.texts, batch), labels=answers[batch]).loss
+                loss = torch.nn.functional.cross_entropy(self._logits(rows.texts, batch), answers[batch])
             loss.backward()
             optimizer.step()
             schedule.step()
@@ -149,13 +153,15 @@ class MiniLM:
         with torch.inference_mode():
             for start in range(0, len(order), 32):
                 batch = order[start : start + 32]
-                chosen[batch] = self.model(**self._encode(texts, batch)).logits.argmax(1).cpu()
+                chosen[batch] = self._logits(texts, batch).argmax(1).cpu()
         return [[self.labels[number]] for number in chosen]
 
-    def _encode(self, texts: Sequence[str], batch: np.ndarray):
+    def _logits(self, texts: Sequence[str], batch: np.ndarray):
         chosen = [texts[row] for row in batch]
         encoded = self.tokenizer(chosen, padding=True, truncation=True, max_length=512, return_tensors="pt")
-        return encoded.to(self.model.device)
+        states = self.model(**encoded.to(self.model.device)).last_hidden_state
+        mask = encoded["attention_mask"][..., None]
+        return self.head((states * mask).sum(1) / mask.sum(1))
 
 
 def fit_minilm(train: Rows, tune: Rows, dev: Rows, seed: int = 0) -> Predict:

@@ -40,6 +40,12 @@ def peak_megabytes(*command: object) -> float:
     return int(run_command(sys.executable, "-c", _REPORT_PEAK, *command).split()[-1]) / 1e3
 
 
+def processor_seconds() -> float:
+    """Used so far by the commands that have ended."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def at_once(predict: Callable[[list[str]], object], texts: list[str]) -> tuple[Work, int]:
     return lambda: predict(texts), len(texts)
 

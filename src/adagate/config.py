@@ -29,6 +29,7 @@ class Settings:
     vectors: str = "auto"
     dimensions: int | None = None  # None keeps the pretrained width
     vocabulary: int = 50_000  # frequent pretrained tokens kept beside those of the training text
+    adapter: int = 0  # hidden units of a network that adapts all pretrained vectors at once
     segments: Segmenting = "whole"
     window: int = 64  # most tokens in a sentence or window
 
@@ -67,7 +68,7 @@ class Settings:
     l2: float = 0.0
     smoothing: float = 0.0
     order_weight: float = 0.0
-    adversarial: float = 0.0
+    adversarial: float = 0.0  # for up to 300,000 tokens
     id_dropout: float = 0.1
     noise: float = 0.0  # rows of nonsense that teach low confidence, as a share of the real ones
     dev_share: float = 0.1
@@ -104,11 +105,17 @@ class Settings:
         scaled = self.typical_epochs * math.sqrt(8000 / rows)
         return self.epochs or round(min(max(scaled, 2), 8 * self.typical_epochs))
 
+    def adversarial_for(self, tokens: int) -> float:
+        """The more text, the less it is learned by heart. A weak adversary is not worth its extra pass."""
+        share = min(math.sqrt(300_000 / tokens), 1)
+        return self.adversarial * share if share > 0.2 else 0
+
 
 _COUNTS = "dimensions window stride widths filters hidden id_size batch_size epochs patience threads"
+_AMOUNTS = "vocabulary adapter learning_rate adversarial l2 order_weight"
 _RANGES: dict[str, tuple[float, float]] = {
     **dict.fromkeys(_COUNTS.split(), (1, math.inf)),
-    **dict.fromkeys(["vocabulary", "learning_rate", "adversarial", "l2", "order_weight"], (0, math.inf)),
+    **dict.fromkeys(_AMOUNTS.split(), (0, math.inf)),
     "epsilon": (0, 0.5),
     "beta": (0, 0.99),
     "c": (1, math.inf),
@@ -160,6 +167,7 @@ PRESETS: dict[str, Settings] = {
     "fast": replace(
         _OURS,
         dimensions=128,
+        adapter=128,
         word_pooler="max-mean",
         widths=(3,),
         filters=128,
@@ -167,7 +175,7 @@ PRESETS: dict[str, Settings] = {
         ngram_evidence="always",
         learning_rate=3e-3,
         table_rate=2,
-        typical_epochs=6,
+        typical_epochs=5,
         adversarial=1.0,
     ),
     "accurate": replace(

@@ -57,6 +57,16 @@ def test_a_downloaded_set_is_trained_on_and_shown_beside_the_paper(reproduce, mi
     assert datasets.read_set("trec", None, tmp_path / "cache" / "data")["train"].texts[0].endswith(" café")
 
 
+def test_training_curves_are_reported_and_drawn(reproduce, mirror, tiny_vectors, tmp_path):
+    flags = "--sets", "trec", "--models", "svm,textcnn", "--vectors", tiny_vectors, "--epochs", 3
+    [report] = reproduce("aga", *flags, "--runs", 1, "--plots", tmp_path / "plots", "--json").json
+    svm, textcnn = report["models"]
+    assert (svm["curve"], len(textcnn["curve"])) == ([], 3)
+    assert textcnn["curve"][-1][0] < textcnn["curve"][0][0]
+    assert all(0 <= accuracy <= 1 for _, accuracy in textcnn["curve"])
+    assert (tmp_path / "plots" / "trec-baselines.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_a_changed_or_missing_download_is_refused(reproduce, mirror):
     (mirror / "TREC.train").write_text("food:x something else\n")
     assert "expected checksum" in reproduce("aga", "--sets", "trec").err

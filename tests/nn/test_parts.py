@@ -7,7 +7,7 @@ import torch
 import equations
 from adagate.nn import AdaptiveGate, LeakyDropout, valve
 from adagate.nn.convolutions import Convolutions
-from adagate.nn.embeddings import Table
+from adagate.nn.embeddings import AdaptedTable, Table
 from adagate.nn.evidence import Evidence
 from adagate.nn.sequences import Context, Sequences
 
@@ -80,3 +80,17 @@ def test_a_quantised_table_is_within_half_a_step():
     table.quantize()
     assert table.weight.dtype == torch.int8
     assert ((table(torch.arange(20)) - vectors).abs() <= vectors.abs().amax(1, keepdim=True) / 253).all()
+
+
+def test_an_adapted_table_moves_unseen_neighbours_and_folds_into_a_plain_one():
+    pretrained = torch.tensor([[0.0, 0], [1, 1], [1, 1], [-1, 2]])
+    table = AdaptedTable(torch.zeros(4, 3), pretrained, hidden=16, padding=0).eval()
+    table(torch.tensor([0, 1])).sum().backward()
+    table.write.weight.data += table.write.weight.grad
+    vectors = table(torch.arange(4))
+    assert not vectors[0].any()
+    assert vectors[1].all()
+    assert torch.equal(vectors[1], vectors[2])
+    folded = table.train().folded()
+    assert list(folded.state_dict()) == ["weight"]
+    assert torch.allclose(folded.weight, vectors)

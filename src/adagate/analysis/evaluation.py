@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,10 +14,25 @@ from adagate.metrics import Flags, label_counts, scores_from_counts, single_labe
 from adagate.rows import Rows
 from adagate.runtime.model import Model
 from adagate.runtime.probabilities import confidence, decide
-from adagate.text.corpus import Ints
+from adagate.text.corpus import Floats, Ints
 
 
-def evaluate(model: Model, chunks: Iterable[Rows], *, min_confidence: float | None = None) -> dict[str, Any]:
+class Judged(NamedTuple):
+    """A chunk's labelled rows, and how the model did on each."""
+
+    rows: Rows
+    decisions: Ints | Flags
+    confidence: Floats
+    is_right: Flags
+
+
+def evaluate(
+    model: Model,
+    chunks: Iterable[Rows],
+    *,
+    min_confidence: float | None = None,
+    keep: list[Judged] | None = None,
+) -> dict[str, Any]:
     """Scores over all labelled rows. `min_confidence` adds the coverage and precision above it."""
     manifest = model.manifest
     tally = new_tally(model.labels, manifest.values, multi_label=manifest.task == "multi")
@@ -26,12 +41,14 @@ def evaluate(model: Model, chunks: Iterable[Rows], *, min_confidence: float | No
         rows = chunk.labelled()
         chances = model.predict_proba(*rows.inputs)
         decisions = decide(chances, manifest.thresholds)
-        is_right = tally.add(rows.labels, decisions)
-        is_answered = confidence(chances, decisions) >= (min_confidence or 0)
+        judged = Judged(rows, decisions, confidence(chances, decisions), tally.add(rows.labels, decisions))
+        if keep is not None:
+            keep.append(judged)
+        is_answered = judged.confidence >= (min_confidence or 0)
         count += len(rows)
         unlabelled += len(chunk) - len(rows)
         answered += int(is_answered.sum())
-        answered_rightly += int(is_right[is_answered].sum())
+        answered_rightly += int(judged.is_right[is_answered].sum())
     if not count:
         raise DataError(
             "There are no labelled rows to score. Check the label column, or name it with --label."

@@ -1,20 +1,17 @@
 """The page that `evaluate --report` writes."""
 
 from collections import Counter
-from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.stats import binomtest
 
-from adagate.analysis.evaluation import evaluate
+from adagate.analysis.evaluation import Judged
 from adagate.analysis.pages import render
 from adagate.analysis.plots import confusion_plot, coverage_plot, reliability_plot
 from adagate.files import StrPath, atomic_write
-from adagate.labels import identity
 from adagate.metrics import Flags
-from adagate.rows import Rows
 from adagate.runtime.model import Model
 from adagate.runtime.probabilities import precision_curve
 from adagate.text.corpus import Floats
@@ -30,19 +27,16 @@ class Estimate(NamedTuple):
     high: float
 
 
-def write_report(path: StrPath, model: Model, rows: Rows, source: str) -> None:
-    """`rows` all have labels, and come from the file `source`."""
-    scores = evaluate(model, [rows])
-    predictions = model.classify(*rows.inputs)
-    answers = predictions.labels if rows.multi_label else predictions.labels[:, None].tolist()
-    pairs = zip(rows.labels, answers, strict=True)
-    is_right = np.array([{*map(identity, truth)} == {*map(identity, answer)} for truth, answer in pairs])
-    predicted = Counter(chain.from_iterable(answers))
+def write_report(path: StrPath, model: Model, judged: Judged, scores: dict[str, Any], source: str) -> None:
+    """`judged` and `scores` are of the whole file `source`."""
+    rows, decisions, confidence, is_right = judged
+    counts = np.bincount(decisions.nonzero()[1] if rows.multi_label else decisions)
+    predicted = Counter(dict(zip(model.labels, counts.tolist(), strict=False)))
 
-    surest_first = (-predictions.confidence).argsort(kind="stable")
+    surest_first = (-confidence).argsort(kind="stable")
     errors = rows.take(surest_first[~is_right[surest_first]][:_ERRORS_SHOWN].tolist())
     explanations = model.explain(*errors.inputs)
-    calibration_error, reliability = _reliability(predictions.confidence, is_right)
+    calibration_error, reliability = _reliability(confidence, is_right)
     page = render(
         "report.html",
         preset=model.manifest.preset,
@@ -53,7 +47,7 @@ def write_report(path: StrPath, model: Model, rows: Rows, source: str) -> None:
         labels=[_with_intervals(line, predicted[line["label"]]) for line in scores["per_class"]],
         plots={
             "reliability": reliability,
-            "coverage": coverage_plot(precision_curve(predictions.confidence, is_right)),
+            "coverage": coverage_plot(precision_curve(confidence, is_right)),
             "confusion": _confusion(scores) if "confusion" in scores else None,
         },
         confused=_WIDEST_MATRIX,

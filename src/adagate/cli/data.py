@@ -13,7 +13,7 @@ from adagate.rows import Columns, Rows
 from adagate.runtime.model import Model
 from adagate.tables import Table, guess_label, guess_text, read_chunks, read_table
 
-_CHUNKS_TO_GUESS_FROM = 32  # many, since a file that is sorted by label starts with only one
+_CHUNKS_TO_GUESS_FROM = 128  # many, since a file that is sorted by label starts with only one
 
 
 def noted_table(source: str, columns: Columns) -> Table:

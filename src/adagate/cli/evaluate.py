@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from adagate.analysis.evaluation import evaluate
+    from adagate.analysis.evaluation import Judged, evaluate
     from adagate.cli.data import confidence_threshold, model_rows, whole_rows
     from adagate.tables.table import listing
 
@@ -35,7 +35,8 @@ def run(args: Namespace) -> None:
     model = adagate.load(args.model, threads=args.threads, device=args.device)
     whole = whole_rows(model, args, args.data, labels=True)[0] if args.report else None
     chunks = [whole] if whole is not None else (rows for _, rows in model_rows(model, args, labels=True))
-    scores = evaluate(model, chunks, min_confidence=confidence_threshold(model, args))
+    judged: list[Judged] | None = [] if args.report else None
+    scores = evaluate(model, chunks, min_confidence=confidence_threshold(model, args), keep=judged)
 
     if scores["unlabelled"]:
         note(f"Rows with no label, skipped: {scores['unlabelled']:,}.")
@@ -45,10 +46,10 @@ def run(args: Namespace) -> None:
         show_json(scores)
     else:
         show("\n\n".join(_sections(scores)))
-    if whole is not None:
+    if judged:
         from adagate.analysis.report import write_report
 
-        write_report(args.report, model, whole.labelled(), args.data)
+        write_report(args.report, model, judged[0], scores, args.data)
         note(f"Wrote {args.report}.")
 
 

@@ -1,6 +1,8 @@
 """Label each row of a file, keeping its columns."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Any
 
 import adagate
@@ -9,7 +11,9 @@ from adagate.cli.console import note
 from adagate.files import check_output
 
 if TYPE_CHECKING:
+    from adagate.rows import Rows
     from adagate.runtime.model import Model, Predictions
+    from adagate.tables import Table
 
 _DECIMALS = 4
 
@@ -34,17 +38,31 @@ def run(args: Namespace) -> None:
     model = adagate.load(args.model, threads=args.threads, device=args.device)
     threshold = confidence_threshold(model, args)
     count = abstentions = 0
+
+    def labelled(table: "Table", rows: "Rows") -> Any:
+        result = model.classify(*rows.inputs, min_confidence=threshold)
+        return with_columns(table.data, _result_columns(model, result, probabilities=args.probabilities))
+
     with write_table(args.output, raw=args.raw) as write:
-        for table, rows in model_rows(model, args):
-            result = model.classify(*rows.inputs, min_confidence=threshold)
-            added = _result_columns(model, result, probabilities=args.probabilities)
-            write(with_columns(table.data, added))
-            count += len(rows)
-            abstentions += added["prediction"].null_count
+        for data in _one_ahead(labelled, model_rows(model, args)):
+            write(data)
+            count += len(data)
+            abstentions += data["prediction"].null_count
     if threshold is not None:
         note(f"Abstained on {abstentions:,} of {count:,} rows.")
     if args.output != "-":
         note(f"Wrote {count:,} rows to {args.output}.")
+
+
+def _one_ahead(work: Callable[..., Any], chunks: Iterable[tuple[Any, ...]]) -> Iterator[Any]:
+    """The results in order. A chunk is worked on while the last one is written and the next one read."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        futures = (pool.submit(work, *chunk) for chunk in chunks)
+        for future, _ in pairwise(chain(futures, [None])):
+            assert future is not None
+            yield future.result()
 
 
 def _result_columns(model: "Model", result: "Predictions", *, probabilities: bool) -> dict[str, Any]:

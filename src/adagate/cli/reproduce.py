@@ -28,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--runs", type=options.count, metavar="N", help="folds or seeds for each row (default: 10 or 5)")
     add("--vectors", metavar="SOURCE", help="default: auto for aga, corpus for aan")
     add("--epochs", type=int, metavar="N", help="most passes over the data")
+    add("--plots", type=Path, metavar="DIR", help="draw each table's training curves into this folder")
     options.add_threads(parser)
     comparison.add_arguments(parser)
 
@@ -69,6 +70,8 @@ def run(args: Namespace) -> None:
             reports.append(report)
             if not args.json:
                 _show(report)
+            if args.plots:
+                _draw(report, args.plots)
     if not reports:
         raise AdagateError("None of the data sets was found. Put them in a folder, and name it with --data.")
     if args.json:
@@ -80,6 +83,14 @@ def _chosen(flag: str | None, choices: Collection[str]) -> list[str]:
     for name in set(names) - set(choices):
         raise AdagateError(f"This paper has no {name!r}. Choose from: {', '.join(choices)}.")
     return names
+
+
+def _draw(report: dict[str, Any], folder: Path) -> None:
+    from adagate.experiments.plot import write_curves
+
+    if curves := {model["model"]: model["curve"] for model in report["models"] if model["curve"]}:
+        folder.mkdir(parents=True, exist_ok=True)
+        write_curves(folder / "{set}-{experiment}.png".format_map(report), curves)
 
 
 def _show(report: dict[str, Any]) -> None:

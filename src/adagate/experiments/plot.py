@@ -1,13 +1,13 @@
-"""Accuracy against prediction speed."""
+"""Plots of a comparison: accuracy against prediction speed, and the course of training."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.ticker import NullFormatter, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 from matplotlib.transforms import Bbox
 
 from adagate.errors import AdagateError
@@ -43,10 +43,29 @@ def write_plot(path: StrPath, points: Sequence[Point], accuracy: str = "accuracy
     if axes.get_xlim()[1] > 10 * axes.get_xlim()[0]:
         axes.xaxis.set_minor_formatter(NullFormatter())
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.grid(color="#e0e4ea")
-    axes.spines[["top", "right"]].set_visible(False)
     figure.draw_without_rendering()
     _name_points(axes, points)
+    _save(figure, path)
+
+
+def write_curves(path: StrPath, curves: Mapping[str, Sequence[Sequence[float]]]) -> None:
+    """Each curve holds the held-out loss and accuracy after each epoch."""
+    figure = Figure((8, 3.4), dpi=120, layout="constrained")
+    losses, accuracies = figure.subplots(1, 2)
+    for column, (axes, measure) in enumerate([(losses, "loss"), (accuracies, "accuracy")]):
+        for name, curve in curves.items():
+            axes.plot(range(1, len(curve) + 1), [epoch[column] for epoch in curve], ".-", label=name)
+        axes.set(xlabel="epoch", ylabel=f"held-out {measure}")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    accuracies.yaxis.set_major_formatter(PercentFormatter(1))
+    accuracies.legend(frameon=False)
+    _save(figure, path)
+
+
+def _save(figure: Figure, path: StrPath) -> None:
+    for axes in figure.axes:
+        axes.grid(color="#e0e4ea")
+        axes.spines[["top", "right"]].set_visible(False)
     with atomic_write(path) as file:
         figure.savefig(file, format=plot_format(path))
 

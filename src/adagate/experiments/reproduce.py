@@ -4,11 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from adagate.config import DEFAULT_PRESET, PRESETS
 from adagate.experiments.folds import Split, random_folds
 from adagate.experiments.protocols import WIDE_VALVE, Experiment, Row
 from adagate.experiments.published import published
-from adagate.experiments.runs import Entrant, run_all
+from adagate.experiments.runs import Entrant, Runs, run_all
 from adagate.experiments.significance import Difference, difference
 from adagate.experiments.summary import summarize
 from adagate.progress import Progress
@@ -36,7 +38,10 @@ def reproduce(
     results = run_all(entrants, splits, seeds=seeds, store=store, progress=progress)
 
     measured = {line["model"]: line for line in summarize(results, splits)}
-    models = [measured[title] | {"published": published(title, name)} for title in experiment.rows]
+    models = [
+        measured[title] | {"published": published(title, name), "curve": _mean_curve(results[title])}
+        for title in experiment.rows
+    ]
     claims = []
     for statement, better, worse in experiment.claims:
         if results.keys() >= {better, worse}:
@@ -52,6 +57,12 @@ def _entrant(row: Row, name: str, overrides: dict[str, Any]) -> Entrant:
     if row.model.startswith("aga"):
         overrides = overrides | {"epsilon": WIDE_VALVE.get(name)}
     return replace(Entrant.named(row.model, **overrides | row.settings), roles=row.roles)
+
+
+def _mean_curve(runs: Runs) -> list[list[float]]:
+    """Over the epochs that every run reached."""
+    curves = (run.get("curve", []) for split in runs for run in split)
+    return [np.mean(epoch, 0).tolist() for epoch in zip(*curves, strict=False)]
 
 
 def _verdict(found: Difference) -> str:

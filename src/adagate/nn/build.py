@@ -8,7 +8,7 @@ from adagate.config import EncoderName, PoolerName, Settings
 from adagate.nn import baselines, poolers
 from adagate.nn.convolutions import Convolutions
 from adagate.nn.dropout import LeakyDropout
-from adagate.nn.embeddings import Table
+from adagate.nn.embeddings import AdaptedTable, Table
 from adagate.nn.encoders import Encoder, Lstm, Unchanged
 from adagate.nn.evidence import NgramEvidence, TermCounts
 from adagate.nn.gate import AdaptiveGate
@@ -27,6 +27,7 @@ def build_network(
     prior: Tensor,
     id_counts: Sequence[int],
     ratings: Sequence[float] | None = None,
+    pretrained: Tensor | None = None,
 ) -> Network:
     """`prior` is each label's share of the rows, and `id_counts` the rows of each id table."""
     labels, (vocabulary, width) = len(prior), vectors.shape
@@ -64,8 +65,11 @@ def build_network(
             epsilon=settings.epsilon,
             size=settings.gate_size,
         )
+    words = Table(vectors, padding=PADDING_ID)
+    if pretrained is not None:
+        words = AdaptedTable(vectors, pretrained, hidden=settings.adapter, padding=PADDING_ID)
     return Network(
-        words=Table(vectors, padding=PADDING_ID),
+        words=words,
         term_counts=TermCounts(keys=vocabulary, labels=labels) if settings.word_pooler == "gate" else None,
         identities=identities,
         word_level=word_level,

@@ -2,7 +2,7 @@
 
 from adagate.errors import DataError
 
-CHUNK_SIZE = 4 * 2**20
+CHUNK_SIZE = 2**20  # as text with one emoji in it, each copy of a chunk takes four times this
 MAX_ROW_CHARACTERS = 16_000_000
 MAX_COLUMNS = 5_000
 MAX_SHEET_CELLS = 25_000_000

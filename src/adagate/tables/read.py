@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -26,6 +26,7 @@ from adagate.tables.table import Table
 
 _PARQUET_START = b"PAR1\x15"
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_BLOCKS_FOR_ENCODING = 4
 _JSON_LINES = (".jsonl", ".ndjson")
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*"[^"]*"\s*,')
 
@@ -59,8 +60,8 @@ def read_chunks(source: StrPath, *, expected: Sequence[str] = ()) -> Iterator[Ta
 
 def _read_file(source: str, file: BinaryIO, suffix: str, expected: Sequence[str]) -> Iterator[Table]:
     blocks = streams.byte_blocks(source, file)
-    head = next(blocks, b"")
-    blocks = chain([head], blocks)
+    start = list(islice(blocks, _BLOCKS_FOR_ENCODING))
+    head, blocks = b"".join(start), chain(start, blocks)
     if head.startswith(_PARQUET_START) or suffix == ".parquet":
         in_place = suffix == ".parquet" and not source.lower().endswith(".gz") and file.seekable()
         yield from read_parquet(source, file if in_place else io.BytesIO(_whole(source, blocks)))

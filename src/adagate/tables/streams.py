@@ -58,9 +58,7 @@ class _BlockReader(io.BytesIO):
 def detect_encoding(head: bytes) -> str:
     import chardet
 
-    found = chardet.detect(head, max_bytes=limits.CHUNK_SIZE, exclude_encodings=_UNLIKELY_ENCODINGS)[
-        "encoding"
-    ]
+    found = chardet.detect(head, max_bytes=len(head) + 1, exclude_encodings=_UNLIKELY_ENCODINGS)["encoding"]
     # A file that starts as ASCII can have its first accent anywhere.
     return "utf-8" if found in ("ascii", None) else codecs.lookup(found).name
 

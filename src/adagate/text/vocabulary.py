@@ -1,5 +1,6 @@
 """Choosing the tokens and their starting vectors: what `--vectors` means."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -29,6 +30,7 @@ _SAMPLE_CHARACTERS = 150_000_000
 class Vocabulary:
     tokenizer: Tokenizer
     vectors: Floats  # a row for each token id
+    pretrained: Floats | None  # the same at their full width, if an adapter is to read them
     source: str
     description: str
 
@@ -45,12 +47,11 @@ def build_vocabulary(texts: Sequence[str], settings: Settings) -> Vocabulary:
     if source in ("none", "corpus") or Path(source).is_file():
         if is_transformer:
             raise AdagateError(f"This preset needs a Hub id or a model folder for --vectors, not {source}.")
-        tokenizer, vectors, description = _words(source, texts, settings)
+        tokenizer, known, description = _words(source, texts, settings)
     elif Path(source).is_dir() or _HUB_ID.fullmatch(source):
-        tokenizer, vectors = piece_vocabulary(
+        tokenizer, known = piece_vocabulary(
             source, texts, frequent=settings.vocabulary, lowercase=not is_transformer
         )
-        vectors = vectors if is_transformer else _standardize(vectors, settings.dimensions)
         name = Path(source).resolve().name if Path(source).is_dir() else source
         description = f"word pieces from {name}{reason}"
     else:
@@ -58,9 +59,18 @@ def build_vocabulary(texts: Sequence[str], settings: Settings) -> Vocabulary:
             f"There is no file {source}. --vectors takes auto, none, corpus, a path or a Hub id."
         )
 
-    reserved = np.zeros((len(RESERVED), vectors.shape[1]), np.float32)
+    size = len(tokens_of(json.loads(tokenizer.spec)))
+    vectors = _table(known if is_transformer else _standardize(known, settings.dimensions), size)
+    new = vectors[len(RESERVED) + len(known) :]
+    new[:] = np.random.default_rng(settings.seed).normal(0, _RANDOM_SIZE, new.shape)
+    pretrained = _table(_standardize(known, None), size) if settings.adapter and len(known) else None
     tokenizer = replace(tokenizer, segments=settings.segments, window=settings.window)
-    return Vocabulary(tokenizer, np.concatenate([reserved, vectors], dtype=np.float32), source, description)
+    return Vocabulary(tokenizer, vectors, pretrained, source, description)
+
+
+def _table(known: Floats, size: int) -> Floats:
+    """Zeros for the reserved tokens, which come first, and for the new words, which come last."""
+    return np.pad(known, [(len(RESERVED), size - len(RESERVED) - len(known)), (0, 0)])
 
 
 def _sample(texts: Sequence[str]) -> Sequence[str]:
@@ -71,32 +81,29 @@ def _sample(texts: Sequence[str]) -> Sequence[str]:
 
 
 def _words(source: str, texts: Sequence[str], settings: Settings) -> tuple[Tokenizer, Floats, str]:
+    """The vectors are those of the first words, and the others have none."""
     split = WordSplitter(texts)
     words = split.commonest(texts)
     dimensions = settings.dimensions or _UNPRETRAINED_DIMENSIONS
-    random = np.random.default_rng(settings.seed)
     if source == "none" or not words:
-        vectors: Floats = random.normal(0, _RANDOM_SIZE, (len(words), dimensions))
-        return split.tokenizer(words), vectors, "words, with random vectors"
+        return split.tokenizer(words), np.empty((0, dimensions), np.float32), "words, with random vectors"
     if source == "corpus":
         tokenizer = split.tokenizer(words)
         vectors = train_word2vec(tokenizer(texts), len(words), dimensions=dimensions, seed=settings.seed)
-        return tokenizer, _standardize(vectors, None), "words, with word2vec trained on this text"
+        return tokenizer, vectors, "words, with word2vec trained on this text"
 
     found = read_vector_file(Path(source), split, set(words), settings.vocabulary)
-    pretrained = _standardize(np.stack(list(found.values())), settings.dimensions)
     missing = [word for word in words if word not in found]
-    vectors = np.concatenate(
-        [pretrained, random.normal(0, _RANDOM_SIZE, (len(missing), pretrained.shape[1]))]
-    )
     description = (
         f"words from {Path(source).name}, which has {1 - len(missing) / len(words):.0%} of the text's"
     )
-    return split.tokenizer([*found, *missing]), vectors, description
+    return split.tokenizer([*found, *missing]), np.stack(list(found.values())), description
 
 
 def _standardize(vectors: Floats, dimensions: int | None) -> Floats:
     """Centre, keep the leading principal components and scale."""
+    if not len(vectors):
+        return vectors
     vectors = vectors - vectors.mean(0)
     if dimensions and dimensions < vectors.shape[1]:
         _, components = np.linalg.eigh(vectors.T @ vectors)

@@ -73,7 +73,8 @@ def fit(
     checkpoint: Checkpoint,
     team: Team = ALONE,
 ) -> Model:
-    settings = replace(settings, vectors=data.vocabulary.source)
+    adversarial = settings.adversarial_for(int(data.train.corpus.lengths.sum()))
+    settings = replace(settings, vectors=data.vocabulary.source, adversarial=adversarial)
     with seeded_torch(settings):
         network = new_network(data, settings).to(choose_device(settings.device))
         loss = Loss(data.task, data.values, torch.tensor(data.prior), settings)
@@ -106,13 +107,14 @@ def fit(
 
 
 def new_network(data: Dataset, settings: Settings) -> Network:
-    prior = torch.tensor(data.prior)
+    prior, pretrained = torch.tensor(data.prior), data.vocabulary.pretrained
     network = build_network(
         settings,
         vectors=torch.tensor(data.vocabulary.vectors),
         prior=prior,
         id_counts=[len(index) for index in data.indexes.values()],
         ratings=data.values,
+        pretrained=None if pretrained is None else torch.from_numpy(pretrained),
     )
     if data.task == "multi":  # or the first steps would all go to learning that labels are rare
         network.head.output.bias.data.copy_(prior.logit(eps=1e-6))
@@ -121,6 +123,7 @@ def new_network(data: Dataset, settings: Settings) -> Network:
 
 
 def package(network: Network, data: Dataset, settings: Settings, manifest: Manifest) -> Model:
+    network.words = network.words.folded()
     if settings.quantize:
         network.quantize()
     graphs = export_graphs(network, len(data.indexes))
