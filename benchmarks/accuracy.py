@@ -14,12 +14,9 @@ OTHERS = ["r52", "zh-waimai", "ar-tweets", "es-tweets"]
 SEEDS = 3
 
 
-def over_seeds(run: Callable[..., dict[str, float]], model: str) -> Callable[[Path, str], dict[str, float]]:
-    def means(data: Path, name: str) -> dict[str, float]:
-        runs = [run(data, name, model, seed=seed) for seed in range(SEEDS)]
-        return {figure: mean(each[figure] for each in runs) for figure in runs[0]}
-
-    return means
+def over_seeds(data: Path, name: str) -> dict[str, float]:
+    runs = [ours(data, name, "fast", seed) for seed in range(SEEDS)]
+    return {figure: mean(each[figure] for each in runs) for figure in runs[0]}
 
 
 def distilled(data: Path, name: str) -> dict[str, float]:
@@ -47,10 +44,10 @@ def distilled(data: Path, name: str) -> dict[str, float]:
 MODELS: dict[str, tuple[Callable[[Path, str], dict[str, float]], list[str]]] = {
     "fastText": (lambda data, name: peer(data, name, "fastText"), THE_SIX + OTHERS + MULTI_LABEL),
     "SVM": (lambda data, name: peer(data, name, "SVM"), THE_SIX + OTHERS + MULTI_LABEL),
-    "MiniLM": (over_seeds(peer, "MiniLM"), THE_SIX),
-    "fast": (over_seeds(ours, "fast"), THE_SIX + OTHERS + MULTI_LABEL),
+    "MiniLM": (lambda data, name: peer(data, name, "MiniLM"), THE_SIX),
+    "fast": (over_seeds, THE_SIX + OTHERS + MULTI_LABEL),
     "distilled": (distilled, THE_SIX),
-    "accurate": (over_seeds(ours, "accurate"), THE_SIX),
+    "accurate": (lambda data, name: ours(data, name, "accurate"), THE_SIX),
 }
 
 

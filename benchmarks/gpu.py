@@ -1,7 +1,7 @@
 """Training on a GPU: `aan` beside the same network in plain PyTorch, and `accurate` beside Transformers.
 
-Both rivals pad each batch to its own longest text. The seconds are those of a pass over tokenised rows, except
-that Transformers tokenises as it goes.
+Both rivals pad each batch to its own longest text. The seconds are those of a pass over tokenised rows,
+except that Transformers tokenises as it goes.
 """
 
 from collections.abc import Callable

@@ -104,14 +104,13 @@ class MiniLM:
     stock classification head and one rate, it is three points worse on banking77.
     """
 
-    def __init__(self, labels: Sequence[str], *, seed: int = 0, device: str = "cpu") -> None:
+    def __init__(self, labels: Sequence[str], *, device: str = "cpu") -> None:
         import torch
         import transformers
 
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        torch.manual_seed(seed)
-        self.seed = seed
+        torch.manual_seed(0)
         self.labels = list(labels)
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(ENGLISH_MODEL)
         self.model = transformers.AutoModel.from_pretrained(ENGLISH_MODEL, add_pooling_layer=False).to(device)
@@ -127,8 +126,7 @@ class MiniLM:
 
         lengths = np.array([len(text) for text in rows.texts])
         order = np.arange(len(rows))
-        seeds = [(epoch, self.seed) for epoch in range(epochs)]
-        batches = [batch for seed in seeds for batch in epoch_batches(order, lengths, 32, seed)]
+        batches = [batch for epoch in range(epochs) for batch in epoch_batches(order, lengths, 32, (epoch,))]
         device = self.model.device
         answers = torch.tensor([self.labels.index(labels[0]) for labels in rows.labels], device=device)
         groups = [{"params": self.model.parameters()}, {"params": self.head.parameters(), "lr": 3e-3}]
@@ -164,12 +162,12 @@ class MiniLM:
         return self.head((states * mask).sum(1) / mask.sum(1))
 
 
-def fit_minilm(train: Rows, tune: Rows, dev: Rows, seed: int = 0) -> Predict:
+def fit_minilm(train: Rows, tune: Rows, dev: Rows) -> Predict:
     """On a GPU if there is one, like adagate."""
     from adagate.training.hardware import choose_device
 
     labels = sorted({labels[0] for labels in train.labels})
-    return MiniLM(labels, seed=seed, device=str(choose_device("auto"))).fit(train)
+    return MiniLM(labels, device=str(choose_device("auto"))).fit(train)
 
 
 def _split_words(texts: Sequence[str]) -> list[str]:

@@ -70,7 +70,7 @@ def ours(
     return saved("accuracy", path.stem, measure)
 
 
-def peer(data: Path, name: str, tool: str, **options: int) -> dict[str, Any]:
+def peer(data: Path, name: str, tool: str) -> dict[str, Any]:
     def measure() -> dict[str, Any]:
         train, dev, test = (
             read_split(data, name, "train"),
@@ -82,7 +82,7 @@ def peer(data: Path, name: str, tool: str, **options: int) -> dict[str, Any]:
             order = np.random.default_rng(0).permutation(len(train))
             dev, tune = train.take(order[: len(train) // 10]), train.take(order[len(train) // 10 :])
         start = time.process_time()
-        predict = PEERS[tool](train, tune, dev, **options)
+        predict = PEERS[tool](train, tune, dev)
         return {"cpu_seconds": time.process_time() - start} | scores(test, predict(test.texts))
 
-    return saved("accuracy", ".".join([name, tool, *map(str, options.values())]), measure)
+    return saved("accuracy", f"{name}.{tool}", measure)

@@ -16,6 +16,11 @@ def f1(hits: NDArray[Any], predicted: NDArray[Any], support: NDArray[Any]) -> Fl
     return np.asarray(2 * hits / np.maximum(predicted + support, 1))
 
 
+def same_answers(first: Ints | Flags, second: Ints | Flags) -> Flags:
+    """For each row, whether it has the same label in both or, of several, all the same ones."""
+    return np.asarray(first == second if first.ndim == 1 else (first == second).all(1))
+
+
 def single_label_scores(
     truth: Ints, predicted: Ints, labels: Sequence[Label], values: Sequence[float] | None
 ) -> dict[str, Any]:
@@ -32,8 +37,7 @@ def single_label_scores(
 
 
 def multi_label_scores(truth: Flags, predicted: Flags, labels: Sequence[Label]) -> dict[str, Any]:
-    """A row is accurate when all of its labels are right."""
-    return scores_from_counts(label_counts(truth, predicted), (truth == predicted).all(1), labels)
+    return scores_from_counts(label_counts(truth, predicted), same_answers(truth, predicted), labels)
 
 
 def label_counts(truth: Flags, predicted: Flags) -> Ints:

@@ -174,3 +174,12 @@ def test_one_much_repeated_text_is_never_held_out():
 def test_a_dev_file_may_lack_the_ids(learn):
     learned = learn(REVIEWS.take(range(60)), dev=replace(NEW_REVIEWS, ids={}), epochs=1)
     assert (len(learned.data.dev), learned.data.dev.ids.any()) == (len(NEW_REVIEWS), False)
+
+
+def test_with_many_labels_fast_trusts_their_statistics_before_it_has_learned_anything(learn):
+    def saying(words):
+        return Rows(
+            [f"{word} " * 20 + str(row) for row, word in enumerate(words)], [[word] for word in words]
+        )
+
+    assert learn(saying(samples.WORDS * 6), learning_rate=0).accuracy(saying(samples.WORDS)) > 0.9

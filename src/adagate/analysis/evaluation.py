@@ -10,7 +10,7 @@ import numpy as np
 from adagate.config import MAX_LABELS
 from adagate.errors import DataError
 from adagate.labels import Label, identity, label_numbers, numeric_values, tidy
-from adagate.metrics import Flags, label_counts, scores_from_counts, single_label_scores
+from adagate.metrics import Flags, label_counts, same_answers, scores_from_counts, single_label_scores
 from adagate.rows import Rows
 from adagate.runtime.model import Model
 from adagate.runtime.probabilities import confidence, decide
@@ -78,7 +78,7 @@ class _Tally:
         """Count a chunk, and say which of its rows are right."""
         truth = _numbers_adding_unseen(cells, self.labels)
         self._pairs.append(np.stack([truth, decisions]))
-        return np.asarray(truth == decisions)
+        return same_answers(truth, decisions)
 
     def scores(self) -> dict[str, Any]:
         truth, predicted = np.concatenate(self._pairs, axis=1)
@@ -98,7 +98,7 @@ class _MultiLabelTally:
         truth[np.arange(len(cells)).repeat([len(cell) for cell in cells]), numbers] = True
         predicted = self._widened(decisions)
         self._counts = self._widened(self._counts) + label_counts(truth, predicted)
-        self._is_right.append(np.asarray((truth == predicted).all(1)))
+        self._is_right.append(same_answers(truth, predicted))
         return self._is_right[-1]
 
     def scores(self) -> dict[str, Any]:

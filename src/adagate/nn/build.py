@@ -68,6 +68,15 @@ def build_network(
     words = Table(vectors, padding=PADDING_ID)
     if pretrained is not None:
         words = AdaptedTable(vectors, pretrained, hidden=settings.adapter, padding=PADDING_ID)
+    head = Head(
+        features=features,
+        labels=labels,
+        ratings=ratings if settings.order_weight else None,
+        dropout=LeakyDropout(settings.beta, settings.c),
+        gate=gate,
+    )
+    if ngrams and not (ratings or sentence_level):
+        head.start_from_evidence(slice(word_level.size, features))
     return Network(
         words=words,
         term_counts=TermCounts(keys=vocabulary, labels=labels) if settings.word_pooler == "gate" else None,
@@ -75,13 +84,7 @@ def build_network(
         word_level=word_level,
         ngrams=ngrams,
         sentence_level=sentence_level,
-        head=Head(
-            features=features,
-            labels=labels,
-            ratings=ratings if settings.order_weight else None,
-            dropout=LeakyDropout(settings.beta, settings.c),
-            gate=gate,
-        ),
+        head=head,
     )
 
 

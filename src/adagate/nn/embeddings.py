@@ -56,8 +56,8 @@ class AdaptedTable(Table):
         # One dropout mask for all the words works as well as one for each, and is far quicker to draw.
         kept = F.dropout(torch.ones_like(self.pretrained[0]), _ADAPTER_DROPOUT, self.training)
         hidden = F.linear(F.embedding(index, self.pretrained), self.read.weight * kept, self.read.bias)
-        change: Tensor = self.write(hidden.relu())
-        return super().forward(index) + change * (index != self.padding_idx)[..., None]
+        change: Tensor = self.write(hidden.relu()) * (index[..., None] != self.padding_idx)
+        return super().forward(index) + change
 
     @torch.no_grad()
     def folded(self) -> Table:

@@ -14,6 +14,7 @@ from adagate.nn.gate import AdaptiveGate
 
 _INITIAL_RANGE = 0.01
 _OWN_WEIGHT = 0.3
+_TRUST_PER_LABEL = 0.004
 
 
 class Identities(nn.Module):
@@ -80,6 +81,16 @@ class Head(nn.Module):
         self.gate = gate
         inputs = features + (0 if gate is None else sum(gate.project_statistics.weight.shape))
         self.output = OrderedLinear(inputs, ratings) if ratings else nn.Linear(inputs, labels)
+
+    @torch.no_grad()
+    def start_from_evidence(self, columns: slice) -> None:
+        """These features hold runs of one log ratio for each label. Let each count for its label at once.
+
+        The more labels there are, the fewer rows each has to teach the layer that.
+        """
+        weights = self.output.weight[:, columns]
+        labels, size = weights.shape
+        weights += _TRUST_PER_LABEL * labels * torch.eye(labels).repeat(1, size // labels)
 
     def forward(self, features: Tensor, statistics: Tensor | None) -> Float[Tensor, "batch labels"]:
         features = self.dropout(features)

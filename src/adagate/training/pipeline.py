@@ -9,7 +9,7 @@ import torch
 
 import adagate
 from adagate.config import Settings
-from adagate.metrics import multi_label_scores, single_label_scores
+from adagate.metrics import multi_label_scores, same_answers, single_label_scores
 from adagate.nn.build import build_network
 from adagate.nn.network import Network
 from adagate.progress import SILENT, Progress
@@ -139,27 +139,23 @@ def _calibrate(trainer: Trainer, data: Dataset) -> Calibration:
     logits = trainer.logits(data.dev)
     temperature, _ = trainer.calibrate(logits, data.dev)
     chances = probabilities(logits.numpy(), data.task, temperature)
-    targets = data.dev.targets.toarray()
-    thresholds = fit_thresholds(chances, targets > 0.5) if data.task == "multi" else None
+    targets, is_multi = data.dev.targets.toarray(), data.task == "multi"
+    truth = targets > 0.5 if is_multi else targets.argmax(1)
+    thresholds = fit_thresholds(chances, truth) if is_multi else None
 
-    def scores(chances: Any) -> dict[str, float]:
-        decisions = decide(chances, thresholds)
-        if data.task == "multi":
-            everything = multi_label_scores(targets > 0.5, decisions, data.labels)
+    def scores(decisions: Any) -> dict[str, float]:
+        if is_multi:
+            everything = multi_label_scores(truth, decisions, data.labels)
         else:
-            everything = single_label_scores(targets.argmax(1), decisions, data.labels, data.values)
+            everything = single_label_scores(truth, decisions, data.labels, data.values)
         if data.teacher_answers is not None:
-            same = (decisions == data.teacher_answers).reshape(len(decisions), -1).all(1)
-            everything["agreement"] = float(same.mean())
+            everything["agreement"] = float(same_answers(data.teacher_answers, decisions).mean())
         return {name: value for name, value in everything.items() if not isinstance(value, list)}
 
-    majority = scores(np.tile(data.prior, (len(chances), 1)))
     decisions = decide(chances, thresholds)
-    is_right = (
-        (decisions == (targets > 0.5)).all(1) if data.task == "multi" else decisions == targets.argmax(1)
-    )
-    curve = precision_curve(confidence(chances, decisions), is_right)
-    return Calibration(temperature, thresholds, {**scores(chances), "majority": majority}, curve)
+    majority = scores(decide(np.tile(data.prior, (len(chances), 1)), thresholds))
+    curve = precision_curve(confidence(chances, decisions), same_answers(truth, decisions))
+    return Calibration(temperature, thresholds, {**scores(decisions), "majority": majority}, curve)
 
 
 def _manifest(
