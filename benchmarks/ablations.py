@@ -13,7 +13,6 @@ from common import columns_of, parser_for, print_table, read_split, saved
 from scoring import model_scores
 
 SETS = ["sst2", "trec", "emotion", "finance"]
-SEEDS = 3
 CHANGES = {
     "fast": {
         "as it is": {},
@@ -27,7 +26,6 @@ CHANGES = {
     },
     "accurate": {
         "as it is": {},
-        "with label statistics of words and pairs": {"ngram_evidence": "always"},
         "with the paper's gate and TCoL": {"word_pooler": "gate"},
     },
 }
@@ -45,16 +43,18 @@ def accuracy(data: Path, name: str, preset: str, change: str, seed: int) -> floa
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--presets", nargs="+", default=list(CHANGES), choices=list(CHANGES))
+    parser.add_argument("--sets", nargs="+", default=SETS)
+    parser.add_argument("--seeds", type=int, default=2, choices=range(1, 6))
     args = parser.parse_args()
     for preset in args.presets:
         rows = []
         for change in CHANGES[preset]:
             found = [
-                mean(accuracy(args.data, name, preset, change, seed) for seed in range(SEEDS))
-                for name in SETS
+                mean(accuracy(args.data, name, preset, change, seed) for seed in range(args.seeds))
+                for name in args.sets
             ]
             rows.append([change, *(f"{each:.1f}" for each in [*found, mean(found)])])
-        print_table([f"`{preset}`", *SETS, "mean"], rows)
+        print_table([f"`{preset}`", *args.sets, "mean"], rows)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Ratings with users and products: `aan` and `fast`, with and without ids, on the test splits."""
+"""Ratings, on the test splits: `fast` and `aan` with and without ids, and `accurate`."""
 
 import resource
 from dataclasses import replace
@@ -22,7 +22,7 @@ def peak_gigabytes() -> dict[str, float]:
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("--presets", nargs="+", default=["fast", "aan"])
+    parser.add_argument("--presets", nargs="+", default=["fast", "aan", "accurate"])
     args = parser.parse_args()
     data, results = args.data, {}
     for name in REVIEWS if "fast" in args.presets else ():
@@ -35,6 +35,8 @@ def main() -> None:
         results["imdb-up", "aan, no ids"] = ours(
             data, "imdb-up", "aan", variant="aan-no-ids", ids=False, **AAN
         )
+    if "accurate" in args.presets:
+        results["imdb-up-small", "accurate, one epoch"] = ours(data, "imdb-up-small", "accurate", epochs=1)
     figures = ["accuracy", "rmse", "expected_rmse", "cpu_seconds", "gigabytes"]
     print_table(
         ["data", "model", *figures],

@@ -19,7 +19,8 @@ from adagate.rows import Rows
 from adagate.tables import write_table
 from command_line import ADAGATE
 from common import parser_for, print_table, read_split, saved
-from timing import peak_megabytes, processor_seconds
+from scoring import model_path, ours
+from timing import peak_megabytes, processor_seconds, run_command
 
 _STEP = 10_000
 _FASTTEXT = """
@@ -93,6 +94,27 @@ def measure(data: Path, shape: Shape) -> dict[str, float]:
         return costs
 
 
+def prediction_growth(data: Path) -> dict[str, float]:
+    """One model on both sizes, back to back. The small file goes twice, in case the load drifts."""
+    ours(data, "imdb-up", "fast")
+    with tempfile.TemporaryDirectory() as folder:
+        small, large, output = (Path(folder, name) for name in ("small.csv", "large.csv", "out.parquet"))
+        with write_table(small, raw=True) as write_small, write_table(large, raw=True) as write_large:
+            parts = synthetic(read_split(data, "imdb-up", "train"), Shape(1_000_000))
+            for number, part in enumerate(map(pa.table, parts)):
+                write_large(part)
+                if number % 10 == 0:
+                    write_small(part)
+        seconds = {}
+        for name, table in {"100,000": small, "1,000,000": large, "100,000 again": small}.items():
+            start = processor_seconds()
+            run_command(
+                ADAGATE, "predict", model_path("imdb-up", "fast"), table, "--threads", 1, "-o", output
+            )
+            seconds[name] = processor_seconds() - start
+        return seconds
+
+
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--cases", nargs="+", default=list(CASES), choices=list(CASES))
@@ -100,6 +122,8 @@ def main() -> None:
     found = {case: saved("scale", case, partial(measure, args.data, CASES[case])) for case in args.cases}
     rows = [[case, *(f"{cost:,.0f}" for cost in costs.values())] for case, costs in found.items()]
     print_table(["", *found[args.cases[0]]], rows)
+    growth = saved("scale", "prediction", partial(prediction_growth, args.data))
+    print_table(["reviews predicted", "seconds"], ([rows, f"{cost:.1f}"] for rows, cost in growth.items()))
 
 
 if __name__ == "__main__":

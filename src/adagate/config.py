@@ -15,6 +15,7 @@ DEFAULT_PRESET = "fast"
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LABEL_DELIMITER = "|"
+MANY_LABELS = 64
 
 MAX_TEXT_CHARACTERS = 2_000_000
 MAX_LABELS = 10_000
@@ -105,10 +106,15 @@ class Settings:
         scaled = self.typical_epochs * math.sqrt(8000 / rows)
         return self.epochs or round(min(max(scaled, 2), 8 * self.typical_epochs))
 
-    def adversarial_for(self, tokens: int) -> float:
-        """The more text, the less it is learned by heart. A weak adversary is not worth its extra pass."""
+    def fitted_to(self, *, tokens: int, labels: int) -> "Settings":
+        """The settings that suit this much training text, and this many labels."""
+        # The more text, the less it is learned by heart. A weak adversary is not worth its extra pass.
         share = min(math.sqrt(300_000 / tokens), 1)
-        return self.adversarial * share if share > 0.2 else 0
+        fitted = replace(self, adversarial=self.adversarial * share if share > 0.2 else 0)
+        if self.adapter and labels > MANY_LABELS:
+            # Fine labels hang on exact words, which the adapter blurs. Its time goes to more passes.
+            return replace(fitted, adapter=0, typical_epochs=round(1.4 * self.typical_epochs))
+        return fitted
 
 
 _COUNTS = "dimensions window stride widths filters hidden id_size batch_size epochs patience threads"

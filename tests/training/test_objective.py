@@ -77,3 +77,18 @@ def test_the_temperature_undoes_overconfidence():
 def test_thresholds_fall_between_true_and_false_labels():
     truth = np.array([[True, False], [False, True], [False, False]])
     assert all(0.1 < threshold <= 0.3 for threshold in fit_thresholds(np.where(truth, 0.3, 0.1), truth))
+
+
+def test_fast_fits_its_adversary_and_its_adapter_to_the_data():
+    fast = settings_for("fast")
+    assert fast.fitted_to(tokens=100_000, labels=5) == fast
+    assert fast.fitted_to(tokens=1_200_000, labels=5).adversarial == pytest.approx(fast.adversarial / 2)
+    assert fast.fitted_to(tokens=10**8, labels=5).adversarial == 0
+    fine_grained = fast.fitted_to(tokens=100_000, labels=700)
+    assert fine_grained.adapter == 0
+    assert fine_grained.epochs_for(10_000) > fast.epochs_for(10_000)
+
+
+@pytest.mark.parametrize("preset", ["aga-cnn", "aga-lstm", "aan"])
+def test_the_papers_settings_do_not_depend_on_the_data(preset):
+    assert settings_for(preset).fitted_to(tokens=10**8, labels=700) == settings_for(preset)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from adagate.config import EncoderName, PoolerName, Settings
+from adagate.config import MANY_LABELS, EncoderName, PoolerName, Settings
 from adagate.nn import baselines, poolers
 from adagate.nn.convolutions import Convolutions
 from adagate.nn.dropout import LeakyDropout
@@ -16,8 +16,6 @@ from adagate.nn.head import Head, Identities
 from adagate.nn.network import Level, Network
 from adagate.nn.transformer import Transformer
 from adagate.text.tokenizer import PADDING_ID
-
-_MOST_COUNTED = 64  # labels; with more, the n-gram tables cost much memory and time for no gain
 
 
 def build_network(
@@ -45,7 +43,7 @@ def build_network(
     word_level = Level(encoder, _pooler(settings.word_pooler, settings, encoder.size, labels, attention_ids))
     wants_ngrams = settings.ngram_evidence == "always" or (settings.ngram_evidence == "ratings" and ratings)
     ngrams = None
-    if wants_ngrams and labels <= _MOST_COUNTED:
+    if wants_ngrams and labels <= MANY_LABELS:  # with more, they cost much memory and time for no gain
         ngrams = NgramEvidence(vocabulary=vocabulary, prior=prior)
     features = word_level.size + (ngrams.size if ngrams else 0)
 
@@ -66,7 +64,7 @@ def build_network(
             size=settings.gate_size,
         )
     words = Table(vectors, padding=PADDING_ID)
-    if pretrained is not None:
+    if settings.adapter and pretrained is not None:
         words = AdaptedTable(vectors, pretrained, hidden=settings.adapter, padding=PADDING_ID)
     head = Head(
         features=features,

@@ -73,8 +73,8 @@ def fit(
     checkpoint: Checkpoint,
     team: Team = ALONE,
 ) -> Model:
-    adversarial = settings.adversarial_for(int(data.train.corpus.lengths.sum()))
-    settings = replace(settings, vectors=data.vocabulary.source, adversarial=adversarial)
+    settings = settings.fitted_to(tokens=int(data.train.corpus.lengths.sum()), labels=len(data.labels))
+    settings = replace(settings, vectors=data.vocabulary.source)
     with seeded_torch(settings):
         network = new_network(data, settings).to(choose_device(settings.device))
         loss = Loss(data.task, data.values, torch.tensor(data.prior), settings)
