@@ -19,7 +19,7 @@ CHANGES = {
         "no pretrained vectors": {"vectors": "none"},
         "no adapter": {"adapter": 0},
         "no adversarial training": {"adversarial": 0},
-        "64 filters": {"filters": 64},
+        "128 filters": {"filters": 128},
         "no refit on the held-out rows": {"refit": False},
         "no label statistics of words and pairs": {"ngram_evidence": "never"},
         "with the paper's gate and TCoL": {"word_pooler": "gate", "stride": 1},

@@ -40,7 +40,7 @@ class Settings:
     sentence_encoder: EncoderName = "none"
     sentence_pooler: PoolerName = "mean"
     widths: tuple[int, ...] = (3, 4, 5)
-    filters: int = 100
+    filters: int | None = 100  # None fits them to the number of labels
     hidden: int = 128
     stride: int = 1  # positions of which the convolutions keep only the highest
     ngram_evidence: Literal["never", "ratings", "always"] = "never"  # label statistics of words and pairs
@@ -105,6 +105,10 @@ class Settings:
         """Small data needs more passes for the same number of updates, and large data fewer."""
         scaled = self.typical_epochs * math.sqrt(8000 / rows)
         return self.epochs or round(min(max(scaled, 2), 8 * self.typical_epochs))
+
+    def filters_for(self, labels: int) -> int:
+        """Filters are most of the cost of prediction, and a few labels gain nothing from more."""
+        return self.filters or (64 if labels <= 16 else 128)
 
     def fitted_to(self, *, tokens: int, labels: int) -> "Settings":
         """The settings that suit this much training text, and this many labels."""
@@ -176,7 +180,7 @@ PRESETS: dict[str, Settings] = {
         adapter=128,
         word_pooler="max-mean",
         widths=(3,),
-        filters=128,
+        filters=None,
         stride=16,
         ngram_evidence="always",
         learning_rate=3e-3,

@@ -92,3 +92,12 @@ def test_fast_fits_its_adversary_and_its_adapter_to_the_data():
 @pytest.mark.parametrize("preset", ["aga-cnn", "aga-lstm", "aan"])
 def test_the_papers_settings_do_not_depend_on_the_data(preset):
     assert settings_for(preset).fitted_to(tokens=10**8, labels=700) == settings_for(preset)
+
+
+def test_fast_is_wider_for_many_labels_unless_its_filters_are_given():
+    def filters(labels, **overrides):
+        vectors, prior = torch.zeros(5, 4), torch.full([labels], 1 / labels)
+        network = build_network(settings_for("fast", **overrides), vectors=vectors, prior=prior, id_counts=[])
+        return network.word_level.encoder.size
+
+    assert (filters(3), filters(70), filters(70, filters=8)) == (64, 128, 8)

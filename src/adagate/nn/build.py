@@ -39,7 +39,7 @@ def build_network(
         identities.size if identities and place in settings.ids_in else 0 for place in ("words", "attention")
     )
 
-    encoder = _encoder(settings.encoder, settings, width, word_ids)
+    encoder = _encoder(settings.encoder, settings, width, labels, word_ids)
     word_level = Level(encoder, _pooler(settings.word_pooler, settings, encoder.size, labels, attention_ids))
     wants_ngrams = settings.ngram_evidence == "always" or (settings.ngram_evidence == "ratings" and ratings)
     ngrams = None
@@ -49,7 +49,7 @@ def build_network(
 
     sentence_level = None
     if settings.segments != "whole":
-        encoder = _encoder(settings.sentence_encoder, settings, features, 0)
+        encoder = _encoder(settings.sentence_encoder, settings, features, labels, 0)
         sentence_level = Level(
             encoder, _pooler(settings.sentence_pooler, settings, encoder.size, labels, attention_ids)
         )
@@ -86,13 +86,14 @@ def build_network(
     )
 
 
-def _encoder(name: EncoderName, settings: Settings, inputs: int, ids: int) -> Encoder:
+def _encoder(name: EncoderName, settings: Settings, inputs: int, labels: int, ids: int) -> Encoder:
+    filters = settings.filters_for(labels)
     match name:
         case "none":
             return Unchanged(inputs=inputs)
         case "cnn":
             return Convolutions(
-                inputs=inputs, widths=settings.widths, filters=settings.filters, stride=settings.stride
+                inputs=inputs, widths=settings.widths, filters=filters, stride=settings.stride
             )
         case "lstm":
             return Lstm(inputs=inputs, hidden=settings.hidden, ids=ids)
@@ -101,14 +102,14 @@ def _encoder(name: EncoderName, settings: Settings, inputs: int, ids: int) -> En
         case "bilstm":
             return baselines.BiLstm(inputs=inputs, hidden=settings.hidden)
         case "c-lstm":
-            lower = _encoder("cnn", settings, inputs, ids)
-            return baselines.Stack(lower, _encoder("lstm", settings, lower.size, ids))
+            lower = _encoder("cnn", settings, inputs, labels, ids)
+            return baselines.Stack(lower, _encoder("lstm", settings, lower.size, labels, ids))
         case "pyramid":
-            return baselines.Pyramid(inputs=inputs, filters=settings.filters)
+            return baselines.Pyramid(inputs=inputs, filters=filters)
         case "pairs":
             return baselines.WordsAndPairs(inputs=inputs)
         case "tfidf":
-            return baselines.TfIdf(labels=inputs - 1)
+            return baselines.TfIdf(labels=labels)
 
 
 def _pooler(name: PoolerName, settings: Settings, size: int, labels: int, ids: int) -> poolers.Pooler:
