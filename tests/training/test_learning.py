@@ -11,6 +11,7 @@ from sklearn.svm import LinearSVC
 import samples
 from adagate import AdagateError
 from adagate.config import PRESETS
+from adagate.nn import network
 from adagate.nn.batch import Batch
 from adagate.rows import Rows
 from adagate.training.loop import Trainer
@@ -183,3 +184,26 @@ def test_with_many_labels_fast_trusts_their_statistics_before_it_has_learned_any
         )
 
     assert learn(saying(samples.WORDS * 6), learning_rate=0).accuracy(saying(samples.WORDS)) > 0.9
+
+
+@pytest.mark.parametrize("preset", ["fast", "accurate", "aan"])
+def test_long_batches_keep_few_activations_and_get_the_same_gradients(learn, monkeypatch, preset):
+    learned = learn(REVIEWS, preset, epochs=1)
+    model, examples = learned.network.train(), learned.data.train
+    model.word_level.encoder.block_tokens = 100
+
+    def backward(kept_blocks):
+        monkeypatch.setattr(network, "_KEPT_BLOCKS", kept_blocks)
+        model.zero_grad()
+        torch.manual_seed(0)
+        sizes = []
+        with torch.autograd.graph.saved_tensors_hooks(lambda x: sizes.append(x.numel()) or x, lambda x: x):
+            scores = model(examples.training_batch(np.arange(200), model, 0))
+        scores.square().sum().backward()
+        return sum(sizes), [
+            weight.grad.to_dense() for weight in model.parameters() if weight.grad is not None
+        ]
+
+    (all_kept, expected), (few_kept, found) = backward(1000), backward(1)
+    assert few_kept < all_kept / 2
+    torch.testing.assert_close(found, expected)

@@ -1,6 +1,6 @@
 """Documents as tensors for training: segments grouped by length, and each distinct token named once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,9 +12,10 @@ from adagate.nn.sequences import shortfall
 from adagate.text.corpus import Blocking, Corpus, Ints
 from adagate.text.tokenizer import PADDING_ID
 
+BLOCK_TOKENS = 65_536
 # Each block has a fixed cost in Python, which a little padding is cheaper than.
-_BLOCKING = Blocking(budget=65_536, growth=1.25, margin=6)
-_GPU_BLOCKING = Blocking(budget=65_536, growth=1, margin=256)  # there, padding costs next to nothing
+_BLOCKING = Blocking(budget=BLOCK_TOKENS, growth=1.25, margin=6)
+_GPU_BLOCKING = Blocking(budget=BLOCK_TOKENS, growth=1, margin=256)  # there, padding costs next to nothing
 
 
 class Block(NamedTuple):
@@ -36,7 +37,9 @@ class Batch:
     own_text: Float[Tensor, "batch labels"] | None = None
 
     @classmethod
-    def of(cls, corpus: Corpus, ids: Ints, device: torch.device | None = None) -> Self:
+    def of(
+        cls, corpus: Corpus, ids: Ints, device: torch.device | None = None, block_tokens: int = BLOCK_TOKENS
+    ) -> Self:
         def tensor(array: Ints) -> Tensor:
             return torch.as_tensor(array, dtype=torch.long, device=device)
 
@@ -47,7 +50,7 @@ class Batch:
         distinct = np.pad(distinct, (0, shortfall(len(distinct), 32)), constant_values=PADDING_ID)
 
         blocking = _BLOCKING if device is None or device.type == "cpu" else _GPU_BLOCKING
-        groups = list(blocking(segments.lengths))
+        groups = list(replace(blocking, budget=block_tokens)(segments.lengths))
         blocks = []
         for rows in groups:
             tokens, lengths = segments[rows].padded(corpus.tokens).astype(np.int64), segments.lengths[rows]

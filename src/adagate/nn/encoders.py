@@ -6,6 +6,7 @@ from jaxtyping import Float
 from torch import Tensor, nn
 from torch._higher_order_ops.scan import scan
 
+from adagate.nn.batch import BLOCK_TOKENS
 from adagate.nn.sequences import Context, Sequences, shortfall
 
 
@@ -14,6 +15,7 @@ class Encoder(nn.Module):
 
     size: int
     stride = 1  # input positions for each output
+    block_tokens = BLOCK_TOKENS  # how many it can train on at once, in about half a gigabyte
 
     def forward(self, sequences: Sequences, context: Context) -> Float[Tensor, "batch length size"]:
         raise NotImplementedError

@@ -1,17 +1,22 @@
 """The one network. It only wires together the parts that it is given."""
 
+from itertools import accumulate
+
 import torch
 import torch.nn.functional as F
 from jaxtyping import Float, Int
 from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
 
-from adagate.nn.batch import Batch
+from adagate.nn.batch import Batch, Block
 from adagate.nn.embeddings import Table
 from adagate.nn.encoders import Encoder
 from adagate.nn.evidence import NgramEvidence, TermCounts
 from adagate.nn.head import Head, Identities
 from adagate.nn.poolers import Pooler
 from adagate.nn.sequences import Context, Sequences, Trace
+
+_KEPT_BLOCKS = 4
 
 
 class Level(nn.Module):
@@ -58,14 +63,21 @@ class Network(nn.Module):
     def forward(self, batch: Batch, rows: Tensor | None = None) -> Float[Tensor, "batch labels"]:
         """`rows` stands in for the vectors of `batch.distinct`, so that training can perturb them."""
         rows = self.words(batch.distinct) if rows is None else rows
-        segments = [
-            self.read_segments(
+
+        def read(block: Block) -> Tensor:
+            return self.read_segments(
                 Sequences.of(rows, block.positions, block.lengths),
                 block.tokens,
                 batch.ids[block.documents],
                 None if batch.own_text is None else batch.own_text[block.documents],
             )
-            for block in batch.blocks
+
+        # Past this room, a block's activations are dropped and computed again for its gradient.
+        room = _KEPT_BLOCKS * self.word_level.encoder.block_tokens
+        totals = accumulate(block.tokens.numel() for block in batch.blocks)
+        segments = [
+            checkpoint(read, block, use_reentrant=False) if self.training and total > room else read(block)
+            for block, total in zip(batch.blocks, totals, strict=True)
         ]
         return self.read_documents(torch.cat(segments), batch.segments, batch.counts, batch.ids, batch.own)
 

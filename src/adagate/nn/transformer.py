@@ -10,6 +10,8 @@ from adagate.nn.int8 import Int8Linear
 from adagate.nn.sequences import Context, Sequences
 from adagate.text import hub
 
+_BLOCK_STATES = 5_000_000  # tokens by layers by width
+
 
 class Transformer(Encoder):
     """Reads vectors from the network's own word table, which is cut to size and updated sparsely."""
@@ -39,6 +41,7 @@ class Transformer(Encoder):
         self.model.pooler = None
         self.train()  # it loads with its dropout off
         self.size = self.model.config.hidden_size
+        self.block_tokens = _BLOCK_STATES // (self.size * self.model.config.num_hidden_layers)
 
     def forward(self, sequences: Sequences, context: Context) -> Tensor:
         opening, closing = self.markers

@@ -70,13 +70,14 @@ class Examples:
             counts[UNKNOWN] = 0
             evidence.counts.copy_(torch.from_numpy(counts))
 
-    def batch(self, rows: Ints, device: torch.device) -> Batch:
-        return Batch.of(self.corpus[rows], self.ids[rows], device)
+    def batch(self, rows: Ints, network: Network) -> Batch:
+        device, block_tokens = network.words.weight.device, network.word_level.encoder.block_tokens
+        return Batch.of(self.corpus[rows], self.ids[rows], device, block_tokens)
 
     def training_batch(self, rows: Ints, network: Network, id_dropout: float) -> Batch:
         """Leaves the rows' own labels out of the statistics, and hides some ids to train the unknown ones."""
-        device = network.words.weight.device
-        batch = self.batch(rows, device)
+        batch = self.batch(rows, network)
+        device = batch.ids.device
         if network.ngrams is not None:
             own_text = self._own_text[self.groups[rows]].toarray()
             batch = replace(batch, own_text=torch.as_tensor(own_text, device=device))

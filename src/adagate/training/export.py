@@ -9,7 +9,6 @@ import torch
 from torch import Tensor, nn
 
 from adagate.errors import AdagateError
-from adagate.nn.batch import Batch
 from adagate.nn.int8 import int8_product_in_onnx
 from adagate.nn.network import Network
 from adagate.nn.sequences import Sequences
@@ -103,7 +102,9 @@ def check_export(model: Model, network: Network, examples: Examples, *, quantize
     order = examples.corpus.lengths.argsort(kind="stable")
     rows = order[np.linspace(0, 0.95 * (len(order) - 1), _CHECKED_DOCUMENTS).astype(int)]
     corpus, ids, manifest = examples.corpus[rows], examples.ids[rows], model.manifest
-    expected = probabilities(network(Batch.of(corpus, ids)).numpy(), manifest.task, manifest.temperature)
+    expected = probabilities(
+        network(examples.batch(rows, network)).numpy(), manifest.task, manifest.temperature
+    )
     found = np.concatenate([model.score(corpus[:1], ids[:1]), model.score(corpus[1:], ids[1:])])
     error = np.abs(found - expected).max(1).mean()
     if not error <= (_QUANTIZED_TOLERANCE if quantized else _EXACT_TOLERANCE):

@@ -125,7 +125,7 @@ class Trainer:
         self.network.eval()
         blocks = list(_SCORING(examples.corpus.lengths))
         with self.precision():
-            scores = torch.cat([self.network(examples.batch(rows, self.device)) for rows in blocks])
+            scores = torch.cat([self.network(examples.batch(rows, self.network)) for rows in blocks])
         _check_finite(scores, self.settings)
         return scores.float().cpu()[np.concatenate(blocks).argsort()]
 
