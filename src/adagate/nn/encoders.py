@@ -15,7 +15,7 @@ class Encoder(nn.Module):
 
     size: int
     stride = 1  # input positions for each output
-    block_tokens = BLOCK_TOKENS  # how many it can train on at once, in about half a gigabyte
+    block_tokens = BLOCK_TOKENS  # how many it can train on at once, in under a gigabyte
 
     def forward(self, sequences: Sequences, context: Context) -> Float[Tensor, "batch length size"]:
         raise NotImplementedError

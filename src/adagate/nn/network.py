@@ -16,7 +16,7 @@ from adagate.nn.head import Head, Identities
 from adagate.nn.poolers import Pooler
 from adagate.nn.sequences import Context, Sequences, Trace
 
-_KEPT_BLOCKS = 4
+_KEPT_BLOCKS = 2
 
 
 class Level(nn.Module):
