@@ -30,7 +30,7 @@ def test_wrong_labels_come_first_with_their_source_rows(cli, train_flags, tmp_pa
 def test_a_missing_label_among_several_is_found(cli, train_flags, tmp_path):
     rows = [*samples.multi_label_rows(), {"text": "Pizza soup the rain snow.", "labels": "food"}]
     data = samples.write_csv(tmp_path / "data.csv", rows)
-    found = cli("audit", data, "--folds", 2, "--multi-label", "--all", *train_flags()).rows
+    found = cli("audit", data, "--folds", 2, "--multi-label", "--all", *train_flags(), "--epochs", 20).rows
     assert len(found) == len(rows)
     assert ("242", "food|weather") in [(row["row"], row["suggested"]) for row in found[:5]]
 

@@ -135,10 +135,10 @@ def test_other_encodings(read, encoding, text):
 
 def test_an_accent_long_after_an_ascii_start_is_not_garbled(read, monkeypatch):
     monkeypatch.setattr(limits, "CHUNK_SIZE", 64)
-    content = "text,label\n" + "plain,a\n" * 20 + "café,b\n"
+    content = "text,label\n" + "plain,a\n" * 40 + "café,b\n"
     table = read(content)
     assert (cells(table)[-1], table.notes) == (["café", "b"], ())
-    with pytest.raises(DataError, match="line 22: byte 0xe9"):
+    with pytest.raises(DataError, match="line 42: byte 0xe9"):
         read(content.encode("cp1252"))
 
 

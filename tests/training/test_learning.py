@@ -20,6 +20,7 @@ from adagate.training.splits import held_out, text_groups
 from adagate.training.targets import target_matrix
 
 NETWORKS = [name for name, settings in PRESETS.items() if settings.optimizer != "svm"]
+UNREGULARISED = {"smoothing": 0, "adversarial": 0, "adapter": 0, "epochs": 10}
 TOPICS = samples.as_rows(samples.single_label_rows())
 REVIEWS = samples.as_rows(samples.review_rows())
 NEW_REVIEWS = samples.as_rows(samples.review_rows(200, seed=1))
@@ -138,13 +139,13 @@ def test_a_label_in_one_row_of_a_hundred_is_learned(learn):
 @pytest.mark.parametrize(("class_weight", "expected"), [(None, 0.8), ("balanced", 0.5)])
 def test_balancing_evens_the_odds_of_an_uninformative_text(learn, class_weight, expected):
     rows = Rows(["the"] * 100, [["a"]] * 80 + [["b"]] * 20)
-    learned = learn(rows, class_weight=class_weight, smoothing=0, adversarial=0, epochs=10)
+    learned = learn(rows, class_weight=class_weight, **UNREGULARISED)
     assert learned.chances(rows.take([0]))[0, 0] == pytest.approx(expected, abs=0.08)
 
 
 def test_row_weights_count_like_repeats(learn):
     rows = Rows(["the"] * 120, [["a"], ["b"], ["c"]] * 40, weights=[3, 1, 0] * 40)
-    learned = learn(rows, smoothing=0, adversarial=0, epochs=10)
+    learned = learn(rows, **UNREGULARISED)
     assert learned.manifest.labels == ["a", "b"]
     np.testing.assert_allclose(learned.chances(rows.take([0])), [[0.75, 0.25]], atol=0.08)
 
