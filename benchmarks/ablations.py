@@ -13,13 +13,14 @@ from common import columns_of, parser_for, print_table, read_split, saved
 from scoring import model_scores
 
 SETS = ["sst2", "trec", "emotion", "finance"]
+BASES = {"fast": {"filters": 128}, "accurate": {}}  # the wider network, so that width hides no part's worth
 CHANGES = {
     "fast": {
         "as it is": {},
         "no pretrained vectors": {"vectors": "none"},
         "no adapter": {"adapter": 0},
         "no adversarial training": {"adversarial": 0},
-        "128 filters": {"filters": 128},
+        "64 filters": {"filters": 64},
         "no refit on the held-out rows": {"refit": False},
         "no label statistics of words and pairs": {"ngram_evidence": "never"},
         "with the paper's gate and TCoL": {"word_pooler": "gate", "stride": 1},
@@ -34,7 +35,7 @@ CHANGES = {
 def accuracy(data: Path, name: str, preset: str, change: str, seed: int) -> float:
     def measure() -> dict[str, float]:
         split = random_folds(read_split(data, name, "train"), 5, seed=0)[seed]
-        settings = settings_for(preset, threads=1, seed=seed, **CHANGES[preset][change])
+        settings = settings_for(preset, threads=1, seed=seed, **BASES[preset] | CHANGES[preset][change])
         return model_scores(train(split.train, preset, settings, columns=columns_of(name)), split.test)
 
     return saved("ablations", f"{name}.{preset}.{change}.{seed}", measure)["accuracy"]

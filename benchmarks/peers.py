@@ -101,7 +101,7 @@ class MiniLM:
     """all-MiniLM-L6-v2 under Transformers, with batches of similar length.
 
     It pools by the mean, as it was pretrained to, and its new layer learns faster than the rest. With the
-    stock classification head and one rate, it is three points worse on banking77.
+    stock classification head and one rate, it falls below the SVM on banking77.
     """
 
     def __init__(self, labels: Sequence[str], *, device: str = "cpu") -> None:
