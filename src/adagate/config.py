@@ -107,7 +107,7 @@ class Settings:
         return self.epochs or round(min(max(scaled, 2), 8 * self.typical_epochs))
 
     def filters_for(self, labels: int) -> int:
-        """Filters are most of the cost of prediction, and a few labels gain nothing from more."""
+        """Fewer filters predict faster, and a few labels gain little from more."""
         return self.filters or (64 if labels <= 16 else 128)
 
     def fitted_to(self, *, tokens: int, labels: int) -> "Settings":
