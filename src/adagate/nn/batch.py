@@ -1,6 +1,6 @@
 """Documents as tensors for training: segments grouped by length, and each distinct token named once."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,9 +13,6 @@ from adagate.text.corpus import Blocking, Corpus, Ints
 from adagate.text.tokenizer import PADDING_ID
 
 BLOCK_TOKENS = 65_536
-# Each block has a fixed cost in Python, which a little padding is cheaper than.
-_BLOCKING = Blocking(budget=BLOCK_TOKENS, growth=1.25, margin=6)
-_GPU_BLOCKING = Blocking(budget=BLOCK_TOKENS, growth=1, margin=256)  # there, padding costs next to nothing
 
 
 class Block(NamedTuple):
@@ -49,8 +46,9 @@ class Batch:
         places[distinct] = np.arange(len(distinct))
         distinct = np.pad(distinct, (0, shortfall(len(distinct), 32)), constant_values=PADDING_ID)
 
-        blocking = _BLOCKING if device is None or device.type == "cpu" else _GPU_BLOCKING
-        groups = list(replace(blocking, budget=block_tokens)(segments.lengths))
+        # Each block has a fixed cost in Python, which a little padding is cheaper than. On a GPU, much is.
+        growth, margin = (1.25, 6) if device is None or device.type == "cpu" else (1, 256)
+        groups = list(Blocking(block_tokens, growth, margin)(segments.lengths))
         blocks = []
         for rows in groups:
             tokens, lengths = segments[rows].padded(corpus.tokens).astype(np.int64), segments.lengths[rows]
