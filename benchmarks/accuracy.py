@@ -1,17 +1,22 @@
 """Test accuracy of adagate's own presets beside fastText, a TF-IDF SVM and a fine-tuned MiniLM."""
 
+import re
 import time
 from collections.abc import Callable
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from statistics import mean
 
 import adagate
 from adagate.config import settings_for
+from adagate.rows import Rows
 from common import MULTI_LABEL, THE_SIX, columns_of, parser_for, print_table, read_dev, read_split, saved
 from scoring import model_path, model_scores, ours, peer
 
 OTHERS = ["r52", "zh-waimai", "ar-tweets", "es-tweets"]
 SEEDS = 3
+UNLABELLED = 100_000
 
 
 def over_seeds(data: Path, name: str) -> dict[str, float]:
@@ -19,8 +24,15 @@ def over_seeds(data: Path, name: str) -> dict[str, float]:
     return {figure: mean(each[figure] for each in runs) for figure in runs[0]}
 
 
-def distilled(data: Path, name: str) -> dict[str, float]:
-    """`fast`, taught by `accurate` with no unlabelled text."""
+def film_sentences(data: Path) -> Rows:
+    """Unlabelled text of sst2's kind, from other reviews."""
+    reviews = read_split(data, "imdb-up-small", "train").texts
+    sentences = (sentence for review in reviews for sentence in re.split(r"(?<=[.!?])\s+", review))
+    return Rows(list(islice(sentences, UNLABELLED)))
+
+
+def distilled(data: Path, name: str, *, with_films: bool = False) -> dict[str, float]:
+    """`fast`, taught by `accurate`."""
 
     def measure() -> dict[str, float]:
         from adagate.training.distill import distill
@@ -32,13 +44,16 @@ def distilled(data: Path, name: str) -> dict[str, float]:
             read_dev(data, name),
             settings_for("fast", threads=1),
         )
+        unlabelled = film_sentences(data) if with_films else None
         start = time.process_time()
-        student = distill(teacher, rows, "fast", settings, columns=columns_of(name), dev=dev)
+        student = distill(
+            teacher, rows, "fast", settings, columns=columns_of(name), dev=dev, unlabelled=unlabelled
+        )
         costs = {"cpu_seconds": time.process_time() - start}
         agreement = {"agreement": student.manifest.training["held_out"]["agreement"]}
         return model_scores(student, read_split(data, name, "test")) | costs | agreement
 
-    return saved("accuracy", f"{name}.distilled", measure)
+    return saved("accuracy", f"{name}.distilled{'.films' * with_films}", measure)
 
 
 MODELS: dict[str, tuple[Callable[[Path, str], dict[str, float]], list[str]]] = {
@@ -47,6 +62,7 @@ MODELS: dict[str, tuple[Callable[[Path, str], dict[str, float]], list[str]]] = {
     "MiniLM": (lambda data, name: peer(data, name, "MiniLM"), THE_SIX),
     "fast": (over_seeds, THE_SIX + OTHERS + MULTI_LABEL),
     "distilled": (distilled, THE_SIX),
+    "distilled-unlabelled": (partial(distilled, with_films=True), ["sst2"]),
     "accurate": (lambda data, name: ours(data, name, "accurate"), THE_SIX),
 }
 
