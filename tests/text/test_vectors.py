@@ -10,7 +10,7 @@ from adagate import AdagateError
 from adagate.config import settings_for
 from adagate.text.ids import UNKNOWN, IdIndex
 from adagate.text.tokenizer import UNKNOWN_ID
-from adagate.text.vocabulary import build_vocabulary
+from adagate.text.vocabulary import build_vocabulary, sharing_word_vectors
 from adagate.text.words import WordSplitter, read_vector_file
 
 GLOVE = b"the 0.5 1\nPizza 9 9\npizza -2 3e-1\nrain 4 4\n"
@@ -86,6 +86,19 @@ def test_word2vec_puts_a_topics_words_together():
     texts = [row["text"] for row in samples.single_label_rows(600)]
     pizza, soup, rain = vectors_of(vocabulary("corpus", texts, dimensions=8), "pizza soup rain")
     assert np.linalg.norm(pizza - soup) < np.linalg.norm(pizza - rain)
+
+
+def test_word_vectors_are_shared_only_among_equal_texts_and_only_for_a_while(tmp_path):
+    def pizza(texts):
+        return vectors_of(vocabulary(path, texts), "pizza").tolist()
+
+    (path := tmp_path / "vectors.txt").write_bytes(GLOVE)
+    with sharing_word_vectors():
+        first = pizza(["the pizza"])
+        path.write_bytes(GLOVE.replace(b"-2", b"7"))
+        assert pizza(["the pizza"]) == first
+        assert pizza(["pizza, the"]) != first
+    assert pizza(["the pizza"]) != first
 
 
 @pytest.mark.parametrize("source", ["auto", "some-owner/some-model"])

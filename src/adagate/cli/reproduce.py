@@ -4,12 +4,15 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from adagate.cli import comparison, options
 from adagate.cli.console import SCORE_NAMES, aligned, note, show, show_json
 from adagate.errors import AdagateError
-from adagate.experiments.protocols import PROTOCOLS
+from adagate.experiments.protocols import PROTOCOLS, Experiment
+
+if TYPE_CHECKING:
+    from adagate.rows import Rows
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,9 +37,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from adagate.cli.progress import terminal_progress
     from adagate.experiments.datasets import read_set
-    from adagate.experiments.reproduce import reproduce
+    from adagate.text.vocabulary import sharing_word_vectors
 
     protocol, cache = PROTOCOLS[args.paper], comparison.cache_folder(args)
     experiments = {name: protocol[name] for name in _chosen(args.experiments, protocol)}
@@ -44,38 +46,42 @@ def run(args: Namespace) -> None:
     models = _chosen(
         args.models, {row.model: None for each in experiments.values() for row in each.rows.values()}
     )
-    overrides = options.overrides_from(args)
-    if args.paper == "aan":
-        overrides |= {"vectors": args.vectors or "corpus", "ordinal": True}
 
     reports = []
     for name in sets:
         if not (parts := read_set(name, args.data, cache / "data")):
             note(f"Skipping {name}, which is not {f'in {args.data}' if args.data else 'public'}.")
             continue
-        for title, experiment in experiments.items():
-            rows = {key: row for key, row in experiment.rows.items() if row.model in models}
-            if name not in experiment.sets or not rows:
-                continue
-            with terminal_progress() as progress:
-                report = {"experiment": title} | reproduce(
-                    replace(experiment, rows=rows),
-                    name,
-                    parts,
-                    runs=args.runs,
-                    overrides=overrides,
-                    store=cache / "runs",
-                    progress=progress,
-                )
-            reports.append(report)
-            if not args.json:
-                _show(report)
-            if args.plots:
-                _draw(report, args.plots)
+        with sharing_word_vectors():
+            for title, experiment in experiments.items():
+                rows = {key: row for key, row in experiment.rows.items() if row.model in models}
+                if name in experiment.sets and rows:
+                    reports.append(_report(title, replace(experiment, rows=rows), name, parts, args))
     if not reports:
         raise AdagateError("None of the data sets was found. Put them in a folder, and name it with --data.")
     if args.json:
         show_json(reports)
+
+
+def _report(
+    title: str, experiment: Experiment, name: str, parts: dict[str, "Rows"], args: Namespace
+) -> dict[str, Any]:
+    """One experiment on one set, shown and drawn as soon as it is done."""
+    from adagate.cli.progress import terminal_progress
+    from adagate.experiments.reproduce import reproduce
+
+    overrides, store = options.overrides_from(args), comparison.cache_folder(args) / "runs"
+    if args.paper == "aan":
+        overrides |= {"vectors": args.vectors or "corpus", "ordinal": True}
+    with terminal_progress() as progress:
+        report = {"experiment": title} | reproduce(
+            experiment, name, parts, runs=args.runs, overrides=overrides, store=store, progress=progress
+        )
+    if not args.json:
+        _show(report)
+    if args.plots:
+        _draw(report, args.plots)
+    return report
 
 
 def _chosen(flag: str | None, choices: Collection[str]) -> list[str]:

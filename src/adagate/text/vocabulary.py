@@ -2,8 +2,11 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +28,9 @@ _COMPONENT_SIZE = 0.5  # every source is scaled to this, so that one learning ra
 _RANDOM_SIZE = 0.1
 _SAMPLE_CHARACTERS = 150_000_000
 
+_Words = tuple[Tokenizer, Floats, str]
+_find_words: ContextVar[Callable[..., _Words]] = ContextVar("find_words")
+
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -33,6 +39,16 @@ class Vocabulary:
     pretrained: Floats | None  # the same at their full width, if an adapter is to read them
     source: str
     description: str
+
+
+@contextmanager
+def sharing_word_vectors() -> Iterator[None]:
+    """Models that train in turn on the same texts then run word2vec, or read a vector file, only once."""
+    token = _find_words.set(lru_cache(maxsize=2)(_words))
+    try:
+        yield
+    finally:
+        _find_words.reset(token)
 
 
 def build_vocabulary(texts: Sequence[str], settings: Settings) -> Vocabulary:
@@ -47,7 +63,13 @@ def build_vocabulary(texts: Sequence[str], settings: Settings) -> Vocabulary:
     if source in ("none", "corpus") or Path(source).is_file():
         if is_transformer:
             raise AdagateError(f"This preset needs a Hub id or a model folder for --vectors, not {source}.")
-        tokenizer, known, description = _words(source, texts, settings)
+        tokenizer, known, description = _find_words.get(_words)(
+            source,
+            tuple(texts),
+            dimensions=settings.dimensions or _UNPRETRAINED_DIMENSIONS,
+            frequent=settings.vocabulary,
+            seed=settings.seed,
+        )
     elif Path(source).is_dir() or _HUB_ID.fullmatch(source):
         tokenizer, known = piece_vocabulary(
             source, texts, frequent=settings.vocabulary, lowercase=not is_transformer
@@ -80,19 +102,18 @@ def _sample(texts: Sequence[str]) -> Sequence[str]:
     return texts[:: 1 + characters // _SAMPLE_CHARACTERS]
 
 
-def _words(source: str, texts: Sequence[str], settings: Settings) -> tuple[Tokenizer, Floats, str]:
+def _words(source: str, texts: Sequence[str], *, dimensions: int, frequent: int, seed: int) -> _Words:
     """The vectors are those of the first words, and the others have none."""
     split = WordSplitter(texts)
     words = split.commonest(texts)
-    dimensions = settings.dimensions or _UNPRETRAINED_DIMENSIONS
     if source == "none" or not words:
         return split.tokenizer(words), np.empty((0, dimensions), np.float32), "words, with random vectors"
     if source == "corpus":
         tokenizer = split.tokenizer(words)
-        vectors = train_word2vec(tokenizer(texts), len(words), dimensions=dimensions, seed=settings.seed)
+        vectors = train_word2vec(tokenizer(texts), len(words), dimensions=dimensions, seed=seed)
         return tokenizer, vectors, "words, with word2vec trained on this text"
 
-    found = read_vector_file(Path(source), split, set(words), settings.vocabulary)
+    found = read_vector_file(Path(source), split, set(words), frequent)
     missing = [word for word in words if word not in found]
     description = (
         f"words from {Path(source).name}, which has {1 - len(missing) / len(words):.0%} of the text's"
