@@ -133,6 +133,13 @@ def test_other_encodings(read, encoding, text):
     assert bool(table.notes) == (not encoding.startswith("utf"))
 
 
+@pytest.mark.parametrize("oddity", ["Ì¼1.50", "¤5", "ð½"])
+def test_windows_punctuation_never_becomes_control_codes(read, oddity):
+    texts = [f"Thank you, the parcel came this morning and all is well {end}" for end in [oddity] * 3 + ["‰"]]
+    table = read("".join(f"{text};good\n" for text in ["text", *texts]).encode("cp1252"))
+    assert [text for text, _ in cells(table)][-4:] == texts
+
+
 def test_an_accent_long_after_an_ascii_start_is_not_garbled(read, monkeypatch):
     monkeypatch.setattr(limits, "CHUNK_SIZE", 64)
     content = "text,label\n" + "plain,a\n" * 40 + "café,b\n"

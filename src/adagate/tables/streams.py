@@ -16,6 +16,8 @@ from adagate.tables import limits
 LINE_END = r"(?:\r\n|\n|\r(?!\n))"
 # Prose can look like these by accident, and nobody saves tables in them.
 _UNLIKELY_ENCODINGS = ("utf-7", "hz")
+# These have only control codes where Windows keeps its curly quotes, its dashes and the euro sign.
+_ISO_ENCODINGS = tuple(f"iso8859-{part}" for part in range(1, 17) if part not in (11, 12))
 
 
 def byte_blocks(source: str, file: BinaryIO) -> Iterator[bytes]:
@@ -58,7 +60,8 @@ class _BlockReader(io.BytesIO):
 def detect_encoding(head: bytes) -> str:
     import chardet
 
-    found = chardet.detect(head, max_bytes=len(head) + 1, exclude_encodings=_UNLIKELY_ENCODINGS)["encoding"]
+    excluded = _UNLIKELY_ENCODINGS + (_ISO_ENCODINGS if re.search(rb"[\x80-\x9f]", head) else ())
+    found = chardet.detect(head, max_bytes=len(head) + 1, exclude_encodings=excluded)["encoding"]
     # A file that starts as ASCII can have its first accent anywhere.
     return "utf-8" if found in ("ascii", None) else codecs.lookup(found).name
 
