@@ -41,6 +41,10 @@ def test_each_command_has_help(cli, command):
     assert result.out.startswith(f"usage: adagate {command}")
 
 
+def test_no_arguments_list_the_commands(cli):
+    assert set(COMMANDS) <= set(cli().out.split())
+
+
 def test_a_closed_pipe_ends_quietly(trained, sample_file):
     reader, writer = os.pipe()
     os.close(reader)

@@ -109,3 +109,4 @@ def test_the_original_review_files_are_found_and_claims_judged(reproduce, entran
 def test_without_data_the_next_step_is_named(reproduce):
     result = reproduce("aan")
     assert (result.code, "name it with --data" in result.err) == (1, True)
+    assert "There is no folder nowhere" in reproduce("aan", "--data", "nowhere").err

@@ -42,7 +42,7 @@ class _HidePandas:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    args = build_parser().parse_args(arguments)
+    args = build_parser().parse_args((sys.argv[1:] if arguments is None else arguments) or ["--help"])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     if threads := getattr(args, "threads", None):

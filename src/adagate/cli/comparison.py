@@ -9,7 +9,7 @@ from adagate.cli.console import SCORE_NAMES, aligned
 _COSTS = {
     "train_seconds": ("train s", ",.1f"),
     "texts_per_second": ("texts/s", ",.0f"),
-    "megabytes": ("MB", ".1f"),
+    "megabytes": ("MB", ".2f"),
 }
 
 

@@ -40,6 +40,8 @@ def run(args: Namespace) -> None:
     from adagate.experiments.datasets import read_set
     from adagate.text.vocabulary import sharing_word_vectors
 
+    if args.data and not args.data.is_dir():
+        raise AdagateError(f"There is no folder {args.data}. Give --data the one that holds the data sets.")
     protocol, cache = PROTOCOLS[args.paper], comparison.cache_folder(args)
     experiments = {name: protocol[name] for name in _chosen(args.experiments, protocol)}
     sets = _chosen(args.sets, {name: None for each in experiments.values() for name in each.sets})
@@ -50,7 +52,8 @@ def run(args: Namespace) -> None:
     reports = []
     for name in sets:
         if not (parts := read_set(name, args.data, cache / "data")):
-            note(f"Skipping {name}, which is not {f'in {args.data}' if args.data else 'public'}.")
+            reason = f"is not in {args.data}" if args.data else "cannot be downloaded"
+            note(f"Skipping {name}, which {reason}.")
             continue
         with sharing_word_vectors():
             for title, experiment in experiments.items():

@@ -89,7 +89,8 @@ def prepare(
 
     train = rows.take(train_rows.tolist())
     vocabulary = build_vocabulary(train.texts, settings)
-    progress.note(f"Vectors: {vocabulary.description}.")
+    if settings.encoder != "tfidf":  # which reads no vectors
+        progress.note(f"Vectors: {vocabulary.description}.")
     corpus_file = CorpusFile(vocabulary.tokenizer, len(vocabulary.vectors))
     corpus = corpus_file.add(rows.texts)
     has_text = corpus.lengths > 0
