@@ -107,11 +107,7 @@ def _words(source: str, texts: Sequence[str], *, dimensions: int, frequent: int,
     split = WordSplitter(texts)
     words = split.commonest(texts)
     if source == "none" or not words:
-        return (
-            split.tokenizer(words),
-            np.empty((0, dimensions), np.float32),
-            "words, with no pretrained vectors",
-        )
+        return split.tokenizer(words), np.empty((0, dimensions), np.float32), "words, none pretrained"
     if source == "corpus":
         tokenizer = split.tokenizer(words)
         vectors = train_word2vec(tokenizer(texts), len(words), dimensions=dimensions, seed=seed)
